@@ -1,0 +1,166 @@
+package yaml11
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Check is a kind of surprise. Its name is what a suppression comment takes.
+type Check string
+
+// The checks.
+const (
+	CheckOctal      Check = "octal"       // 0300 is 192
+	CheckBase60     Check = "base60"      // 22:22 is 1342
+	CheckLostDigits Check = "lost-digits" // 1.10 is 1.1, 08 is 8
+	CheckExponent   Check = "exponent"    // 12e3 is 12000, or is not
+	CheckNumber     Check = "number"      // 0x1F is 31, +4930123 loses its sign
+	CheckDate       Check = "date"        // 2001-12-14 is no longer text
+	CheckBoolean    Check = "boolean"     // NO is false
+	CheckNull       Check = "null"        // the key null is no longer text
+	CheckUnreadable Check = "unreadable"  // the consumer refuses the file
+)
+
+// A Surprise is a scalar that probably does not mean what its author thinks.
+type Surprise struct {
+	Check Check
+	// Message says what was written, what it becomes and for whom, and how to
+	// put it right.
+	Message string
+	// Quote is true when the scalar was most likely meant as text, so that
+	// quotes are the remedy. It is false where a number may have been meant.
+	Quote bool
+}
+
+// SurpriseInValue judges a value of a mapping or an item of a sequence, and
+// returns nil when its meaning is plainly intended, as in "become: yes". key is
+// the name of the entry, or of the entry that holds the sequence; it may be
+// empty. Only Text, Plain and Tag of the node are read.
+func SurpriseInValue(key string, value *Node, d Dialect) *Surprise {
+	if !value.Plain || value.Tag != "" {
+		return nil
+	}
+	s, err := resolve(value.Text, d)
+	if err != nil {
+		return &Surprise{CheckUnreadable, err.Error(), true}
+	}
+	check, quote := judgeValue(key, s, d)
+	if check == "" {
+		return nil
+	}
+	return &Surprise{check, describe(s, d, quote), quote}
+}
+
+// SurpriseInKey judges a mapping key, and returns nil when the consumer sees
+// the name that was written.
+func SurpriseInKey(key *Node, d Dialect) *Surprise {
+	if !key.Plain || key.Tag != "" || key.Text == "<<" || key.Text == "" {
+		return nil
+	}
+	s, err := resolveKey(key.Text, d)
+	if err == nil {
+		err = checkKeyType(s, d)
+	}
+	if err != nil {
+		return &Surprise{CheckUnreadable, err.Error(), true}
+	}
+	name := keyName(s, d)
+	if name == s.Text && s.Kind != Null && s.Kind != Timestamp || s.Kind == Bool && strings.EqualFold(name, s.Text) {
+		return nil
+	}
+	becomes := fmt.Sprintf("the %s %s", s.Kind, name)
+	if s.Kind == Null {
+		becomes = "null"
+	} else if d == Kubernetes || d == Terraform {
+		becomes = strconv.Quote(name)
+	}
+	text := abbreviate(s.Text)
+	return &Surprise{checkOf(s), fmt.Sprintf("the key %s becomes %s for %s; write %q", text, becomes, d.consumer(), text), true}
+}
+
+func checkOf(s Scalar) Check {
+	switch s.Rule {
+	case RuleNull:
+		return CheckNull
+	case RuleBool:
+		return CheckBoolean
+	case RuleOctal:
+		return CheckOctal
+	case RuleBase60:
+		return CheckBase60
+	case RuleExponent:
+		return CheckExponent
+	case RuleTimestamp:
+		return CheckDate
+	case RuleDecimal, RuleFloat:
+		return CheckLostDigits
+	default:
+		return CheckNumber
+	}
+}
+
+// describe gives the reading of d, then those of the other tools that differ.
+func describe(s Scalar, d Dialect, quote bool) string {
+	text := abbreviate(s.Text)
+	message := fmt.Sprintf("%s is %s for %s", text, reading(s), d.consumer())
+
+	var readings []string
+	consumers := map[string][]string{}
+	for _, other := range []Dialect{Ansible, Kubernetes, Terraform} {
+		theirs := "an error"
+		if o, err := resolve(s.Text, other); err == nil {
+			if sameValue(s, o) {
+				continue
+			}
+			theirs = reading(o)
+		}
+		if !slices.Contains(readings, theirs) {
+			readings = append(readings, theirs)
+		}
+		consumers[theirs] = append(consumers[theirs], other.consumer())
+	}
+	for i, theirs := range readings {
+		readings[i] = theirs + " for " + strings.Join(consumers[theirs], " and ")
+	}
+	if len(readings) > 0 {
+		message += " (" + strings.Join(readings, ", ") + ")"
+	}
+	if quote {
+		return fmt.Sprintf("%s; write %q", message, text)
+	}
+	return fmt.Sprintf("%s; write %q if it is text, or else the plain value that you mean", message, text)
+}
+
+func reading(s Scalar) string {
+	switch {
+	case s.Kind == Timestamp:
+		return "a date"
+	case s.Kind == String && s.value == nil:
+		return "a string"
+	case s.Kind == String:
+		return strconv.Quote(s.String())
+	}
+	return abbreviate(s.String())
+}
+
+// sameValue takes 1000 and 1000.0 as one.
+func sameValue(a, b Scalar) bool {
+	return reading(a) == reading(b) || isNumber(a) && isNumber(b) && sameNumber(a.String(), b.String())
+}
+
+func isNumber(s Scalar) bool { return s.Kind == Int || s.Kind == Float }
+
+// sameNumber compares two numbers that are written in base 10.
+func sameNumber(a, b string) bool {
+	var numbers [2]*big.Float
+	for i, text := range []string{a, b} {
+		var err error
+		if numbers[i], err = parseBigFloat(text); err != nil {
+			return false
+		}
+	}
+	return numbers[0].Cmp(numbers[1]) == 0
+}
