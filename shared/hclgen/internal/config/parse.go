@@ -1,0 +1,148 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// BOM is the byte order mark with which some editors start a file.
+	BOM = "\ufeff"
+
+	// MaxNesting is how deep the brackets of a file may go.
+	MaxNesting = 500
+
+	pieceSize = 4 << 10
+)
+
+// Sources holds the text of parsed files by path. Ranges are offsets into it.
+type Sources map[string]*hcl.File
+
+// Parse parses a file, in the syntax that its name implies, and keeps its text
+// less any byte order mark.
+func (s Sources) Parse(path string, src []byte) (hcl.Body, error) {
+	if bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff")) {
+		return nil, fmt.Errorf("%s is encoded as UTF-16; Terraform reads only UTF-8", path)
+	}
+	src = bytes.TrimPrefix(src, []byte(BOM))
+	s[path] = &hcl.File{Bytes: src}
+	if err := checkNesting(path, src); err != nil {
+		return nil, err
+	}
+	if IsJSON(path) {
+		file, diags := hcljson.Parse(src, path)
+		return file.Body, s.Error(diags)
+	}
+	if body, ok := parseInPieces(path, src); ok {
+		return body, nil
+	}
+	file, diags := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
+	return file.Body, s.Error(diags)
+}
+
+// Text returns the source text in a range.
+func (s Sources) Text(r hcl.Range) string {
+	return string(r.SliceBytes(s[r.Filename].Bytes))
+}
+
+// parseInPieces parses runs of top-level blocks side by side, which also spares
+// the parser one huge list of tokens. A cut that falls inside a block, heredoc
+// or comment leaves a piece that does not parse; the caller then parses the
+// file whole, as it does to report an error.
+func parseInPieces(path string, src []byte) (*hclsyntax.Body, bool) {
+	starts := pieceStarts(src)
+	if len(starts) == 1 {
+		return nil, false
+	}
+	bodies := make([]*hclsyntax.Body, len(starts))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, start := range starts {
+		end := len(src)
+		if i+1 < len(starts) {
+			end = starts[i+1].Byte
+		}
+		group.Go(func() error {
+			file, diags := hclsyntax.ParseConfig(src[start.Byte:end], path, start)
+			body, ok := file.Body.(*hclsyntax.Body)
+			if !ok || diags.HasErrors() || len(body.Attributes) > 0 {
+				return errors.ErrUnsupported
+			}
+			bodies[i] = body
+			return nil
+		})
+	}
+	if group.Wait() != nil {
+		return nil, false
+	}
+	whole := bodies[0]
+	for _, body := range bodies[1:] {
+		whole.Blocks = append(whole.Blocks, body.Blocks...)
+		whole.SrcRange.End, whole.EndRange = body.SrcRange.End, body.EndRange
+	}
+	return whole, true
+}
+
+// pieceStarts proposes cuts at the blank line after an unindented closing brace.
+func pieceStarts(src []byte) []hcl.Pos {
+	blockEnd := []byte("\n}\n\n")
+	if bytes.Contains(src, []byte("\r\n")) {
+		blockEnd = []byte("\n}\r\n\r\n")
+	}
+	starts := []hcl.Pos{hcl.InitialPos}
+	for last := hcl.InitialPos; last.Byte+pieceSize < len(src); {
+		found := bytes.Index(src[last.Byte+pieceSize:], blockEnd)
+		if found < 0 {
+			break
+		}
+		cut := last.Byte + pieceSize + found + len(blockEnd) - len("\n")
+		if src[cut-1] == '\r' {
+			cut--
+		}
+		last = hcl.Pos{Byte: cut, Column: 1, Line: last.Line + bytes.Count(src[last.Byte:cut], []byte("\n"))}
+		starts = append(starts, last)
+	}
+	return starts
+}
+
+// checkNesting keeps the parser's recursion shallow. Counting bytes is quick but
+// also counts brackets in strings and comments, so the lexer has the last word.
+func checkNesting(path string, src []byte) error {
+	depth := 0
+	for _, c := range src {
+		if depth = max(0, depth+nestingChange(c)); depth > MaxNesting {
+			break
+		}
+	}
+	if depth <= MaxNesting {
+		return nil
+	}
+	depth = 0
+	tokens, _ := hclsyntax.LexConfig(src, path, hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type < 0x80 { // a punctuation token's type is its character
+			depth += nestingChange(byte(token.Type)) //nolint:gosec // Checked above.
+		}
+		if depth > MaxNesting {
+			return fmt.Errorf("%s:%d: brackets are nested more than %d deep", path, token.Range.Start.Line, MaxNesting)
+		}
+	}
+	return nil
+}
+
+func nestingChange(c byte) int {
+	switch c {
+	case '(', '[', '{':
+		return 1
+	case ')', ']', '}':
+		return -1
+	}
+	return 0
+}

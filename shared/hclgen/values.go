@@ -1,0 +1,95 @@
+package hclgen
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
+)
+
+// writeBareValues writes values for which no module says what is allowed.
+func writeBareValues(values map[string]any, depth int) ([]string, error) {
+	if len(values) == 0 {
+		return nil, nil
+	}
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if !validName(name) {
+			return nil, fmt.Errorf("input %q: a name %s", name, nameRule)
+		}
+		if slices.Contains(metaArguments, name) {
+			return nil, fmt.Errorf("input %q: Terraform reserves this name", name)
+		}
+		code, err := assignValue(name, values[name], depth)
+		if err != nil {
+			return nil, err
+		}
+		lines.WriteString(code)
+	}
+	return []string{emit.Format(lines.String(), depth)}, nil
+}
+
+// checkValues reports every value that Terraform would refuse for its name or
+// type and, if complete, every required input that has none. No error shows a value.
+func (m *Module) checkValues(values map[string]any, complete bool) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if m.config.Find("variable", name) == nil {
+			errs = append(errs, fmt.Errorf("input %q: %s has no such variable%s", name, m.Dir, m.suggestInput(name)))
+		}
+	}
+	for i := range m.Variables {
+		v := &m.Variables[i]
+		value, given := values[v.Name]
+		switch {
+		case !given && v.Required && complete:
+			errs = append(errs, fmt.Errorf("input %q is required: expected %s", v.Name, v.ShortType()))
+		case given && value == nil && v.Required && !v.Nullable:
+			errs = append(errs, fmt.Errorf("input %q cannot be null: expected %s", v.Name, v.ShortType()))
+		case given:
+			if err := v.checkType(value); err != nil {
+				errs = append(errs, fmt.Errorf("input %q: %w", v.Name, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (v *Variable) checkType(value any) error {
+	text, err := Encode(value)
+	if err != nil || v.constraint == nil {
+		return err
+	}
+	// A type that is newer than this reader is left for Terraform to check.
+	if want, _, diags := typeexpr.TypeConstraintWithDefaults(v.constraint); !diags.HasErrors() {
+		expr, _ := hclsyntax.ParseExpression([]byte(text), v.Name, hcl.InitialPos)
+		got, _ := expr.Value(nil)
+		if _, err := convert.Convert(got, want); err != nil {
+			return fmt.Errorf("expected %s: %w", v.ShortType(), err)
+		}
+	}
+	return nil
+}
+
+// suggestInput returns the end of a sentence that names a similar input, if there is one.
+func (m *Module) suggestInput(name string) string {
+	best, nearest := "", 3
+	for i := range m.Variables {
+		if distance := levenshtein.Distance(name, m.Variables[i].Name, nil); distance < nearest {
+			best, nearest = m.Variables[i].Name, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
