@@ -1,0 +1,13 @@
+// Command ensure-module-full is ensure-module plus manifest, hcl and custom.
+package main
+
+import (
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/customtask"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/hcltask"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/manifesttask"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
+)
+
+func main() {
+	protocol.Main(map[string]protocol.Task{"manifest": manifesttask.Run, "hcl": hcltask.Run, "custom": customtask.Run})
+}

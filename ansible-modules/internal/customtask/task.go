@@ -1,0 +1,14 @@
+// Package customtask is the module ensure.core.custom.
+package customtask
+
+import (
+	"context"
+	"errors"
+
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
+)
+
+// Run runs one task.
+func Run(context.Context, protocol.Request) (protocol.Result, error) {
+	return protocol.Result{}, errors.ErrUnsupported
+}

@@ -1,0 +1,23 @@
+// Command terraform-provider-ensure is the provider for Terraform and OpenTofu.
+package main
+
+import (
+	"context"
+	"flag"
+	"log"
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/provider"
+)
+
+var version = "0.0.0-dev"
+
+func main() {
+	options := providerserver.ServeOpts{Address: "registry.terraform.io/ensure-suite/ensure"}
+	flag.BoolVar(&options.Debug, "debug", false, "wait for a debugger and for Terraform to attach")
+	flag.Parse()
+	if err := providerserver.Serve(context.Background(), provider.New(version), options); err != nil {
+		log.Fatal(err)
+	}
+}
