@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"encoding/json"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
+)
+
+// A Request is a batch of resources. It is checked whole before the first
+// write, reads and writes each file once, and is judged by its end result.
+type Request struct {
+	Specs kind.List `json:"specs"`
+	// Check plans and reports, and changes nothing.
+	Check bool `json:"check,omitempty"`
+	Diff  bool `json:"diff,omitempty"`
+	// Tentative tells a check that earlier steps of the run were not applied.
+	// A path, source or user that one of them might create is then a change
+	// with a warning, not an error.
+	Tentative bool `json:"tentative,omitempty"`
+	// Instance is set by a front that will later destroy what it applied. The
+	// request then has one spec.
+	Instance *Instance `json:"instance,omitempty"`
+
+	// Sources reads the `source` options. Nil is this machine.
+	Sources source.Reader `json:"-"`
+	// Progress, if set, is told how many of the changed paths are written.
+	Progress func(done, total int) `json:"-"`
+}
+
+// The values of Instance.OnDestroy.
+const (
+	// Revert removes what was created, restores what was replaced, and leaves
+	// what was already right.
+	Revert = "revert"
+	Keep   = "keep"
+	Delete = "delete"
+)
+
+// An Instance is one resource instance of a tool that has a lifecycle.
+type Instance struct {
+	// Token is random, and stays the same for the instance's life.
+	Token string `json:"token"`
+	// OnDestroy is Revert when empty.
+	OnDestroy string `json:"on_destroy,omitempty"`
+	// Receipt is from the instance's last Apply, if there was one.
+	Receipt Receipt `json:"receipt,omitempty"`
+}
+
+// A Receipt lets an instance be verified and destroyed without the state file.
+// It is opaque, versioned JSON, with keyed digests in place of all content.
+type Receipt = json.RawMessage
+
+// A Report says what a request changed or, in a check, would change.
+type Report struct {
+	// Resources has one result for each spec, in order.
+	Resources []Result `json:"resources"`
+	Warnings  []string `json:"warnings,omitempty"`
+	// Receipt is set for a request with an Instance, in a check too.
+	Receipt Receipt `json:"receipt,omitempty"`
+}
+
+// A Result is the outcome of one spec. It quotes no text of a sensitive file.
+type Result struct {
+	Kind    string `json:"kind"`
+	Path    string `json:"path"`
+	Key     string `json:"key,omitempty"`
+	Changed bool   `json:"changed"`
+	// Detail says in a few words what changed.
+	Detail string `json:"detail,omitempty"`
+	// SHA256 is that of the file when the request has run.
+	SHA256 string `json:"sha256,omitempty"`
+	// Matches counts the lines that a line's key or pattern found, and Replaced
+	// holds those that went.
+	Matches  int      `json:"matches,omitempty"`
+	Replaced []string `json:"replaced,omitempty"`
+	// Backups are the copies that `backup` made.
+	Backups []string `json:"backups,omitempty"`
+	// Diff is a unified diff, if one was asked for. The whole change of a path
+	// goes with the first resource that changed it.
+	Diff string `json:"diff,omitempty"`
+}
+
+// A Summary counts results.
+type Summary struct {
+	Unchanged int `json:"unchanged"`
+	Changed   int `json:"changed"`
+}
+
+// Summary counts the report's results.
+func (r Report) Summary() (s Summary) {
+	for _, result := range r.Resources {
+		if result.Changed {
+			s.Changed++
+		} else {
+			s.Unchanged++
+		}
+	}
+	return s
+}
+
+// A ResourceError is a fault of one spec in a request.
+type ResourceError struct {
+	// Index is the spec's place in the request, from 0.
+	Index int
+	Kind  string
+	Path  string
+	Err   error
+}
+
+func (e *ResourceError) Error() string { return e.Kind + " " + e.Path + ": " + e.Err.Error() }
+func (e *ResourceError) Unwrap() error { return e.Err }
