@@ -1,0 +1,141 @@
+package manifest
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/redact"
+)
+
+// An Action is what a run did to an object, or what a plan says it would do.
+type Action string
+
+// The actions.
+const (
+	Created   Action = "created"
+	Updated   Action = "updated"
+	Unchanged Action = "unchanged"
+	Deleted   Action = "deleted"
+)
+
+// A Report lists a run's results in the order of its work. After an error it
+// holds what was done before.
+type Report struct {
+	Results  []Result
+	Warnings []string
+}
+
+// A Result is the outcome for one object.
+type Result struct {
+	ID
+	Action Action `json:"action"`
+	// Recreated marks an update that deletes the object and creates it again.
+	Recreated bool `json:"recreated,omitempty"`
+	// Fields lists what an update changes.
+	Fields []FieldChange `json:"fields,omitempty"`
+}
+
+// A FieldChange is one field that an update changes.
+type FieldChange struct {
+	// Path is written as in spec.containers[name=web].image or data["app.conf"].
+	Path string `json:"path"`
+	// Before and After are JSON, or "(hidden)" for a Secret. A side is empty when
+	// the field is absent there, and both are without [Set.ShowValues].
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// Progress describes a run while it works.
+type Progress struct {
+	Done, Total int
+	// Activity is a short phrase about the latest object.
+	Activity string
+}
+
+// A Summary counts a report's objects.
+type Summary struct {
+	Unchanged int `json:"unchanged"`
+	Changed   int `json:"changed"`
+}
+
+// String returns the form "unchanged=4 changed=0".
+func (s Summary) String() string {
+	return fmt.Sprintf("unchanged=%d changed=%d", s.Unchanged, s.Changed)
+}
+
+// Summary counts the objects. The set's record is not one of them.
+func (r Report) Summary() Summary {
+	var summary Summary
+	for _, result := range r.Results {
+		if result.Action == Unchanged {
+			summary.Unchanged++
+		} else {
+			summary.Changed++
+		}
+	}
+	return summary
+}
+
+// Changed reports whether any object changed, or would.
+func (r Report) Changed() bool { return r.Summary().Changed > 0 }
+
+// Diff lists each object that changes and its fields, a line for each.
+func (r Report) Diff() string {
+	var out strings.Builder
+	for _, result := range r.Results {
+		if result.Action == Unchanged {
+			continue
+		}
+		fmt.Fprintln(&out, result)
+		for _, change := range result.Fields {
+			fmt.Fprintln(&out, "   ", change)
+		}
+	}
+	return out.String()
+}
+
+// String returns the action and the object, in columns.
+func (r Result) String() string {
+	text := fmt.Sprintf("%-9s %s", r.Action, r.ID)
+	if r.Recreated {
+		text += " (recreated)"
+	}
+	return text
+}
+
+// String returns the path, and the values if the change has them.
+func (c FieldChange) String() string {
+	if c.Before == "" && c.After == "" {
+		return c.Path
+	}
+	side := func(value string) string {
+		if value == "" {
+			return "(absent)"
+		}
+		return value
+	}
+	return c.Path + ": " + side(c.Before) + " -> " + side(c.After)
+}
+
+func describeChanges(id ID, changes []fields.Change, showValues bool) []FieldChange {
+	show := func(value any) string {
+		if !showValues || value == nil {
+			return ""
+		}
+		if id.is("Secret") {
+			return redact.Hidden
+		}
+		var out strings.Builder
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // It came from JSON.
+		return strings.TrimSuffix(out.String(), "\n")
+	}
+	var described []FieldChange
+	for _, change := range changes {
+		described = append(described, FieldChange{change.Path, show(change.Before), show(change.After)})
+	}
+	return described
+}

@@ -1,0 +1,128 @@
+package manifest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+)
+
+// resolve makes a step of each object, in the order of an apply. It fails for
+// faults of the manifest. An API that is down fails only its own steps.
+func (r *run) resolve(ctx context.Context) error {
+	definitions := map[schema.GroupKind]Object{}
+	for _, object := range r.set.Objects {
+		if object.ID().isCRD() {
+			definitions[definedKind(object.Content)] = object
+		}
+	}
+	// Discovery is cached, so this asks about all the groups at once.
+	inParallel(r.set.Objects, func(object Object) error {
+		_, err := r.mapper.Mapping(ctx, object.kind())
+		return err
+	})
+
+	var problems []error
+	byID := make(map[ID]*step, len(r.set.Objects))
+	for _, object := range r.set.Objects {
+		s, err := r.newStep(ctx, object, definitions[object.kind().GroupKind()])
+		switch {
+		case err != nil:
+			problems = append(problems, fmt.Errorf("%s: %s: %w", object.Source, object.ID(), err))
+		case byID[s.id] != nil:
+			problems = append(problems, duplicateError(s.id, s.source, byID[s.id].source))
+		default:
+			byID[s.id] = s
+			r.steps = append(r.steps, s)
+		}
+	}
+
+	webhooks := stepsWhere(r.steps, func(s *step) bool { return s.id.isWebhook() })
+	for _, s := range r.steps {
+		s.namespace = byID[namespaceID(s.id.Namespace)]
+		if definition, ok := definitions[s.desired.GroupVersionKind().GroupKind()]; ok {
+			id := definition.ID()
+			id.Namespace = ""
+			s.crd = byID[id]
+		}
+		if s.err == nil && s.id.isCustom() && slices.ContainsFunc(webhooks, func(w *step) bool { return guards(w, s) }) {
+			s.stage = stageGuarded
+		}
+	}
+	slices.SortStableFunc(r.steps, func(a, b *step) int { return cmp.Compare(a.stage, b.stage) })
+	r.assignIgnoreRules()
+	return joinErrors(problems)
+}
+
+// newStep takes the set's own definition of the object's kind, or a zero Object.
+func (r *run) newStep(ctx context.Context, object, definition Object) (*step, error) {
+	s := &step{id: object.ID(), source: object.Source, stage: applyStage(object.ID())}
+	var err error
+	s.mapping, err = r.mapper.Mapping(ctx, object.kind())
+	if kubeapi.IsNotServed(err) {
+		if s.mapping = definedMapping(definition.Content, object.kind()); s.mapping == nil {
+			return nil, err
+		}
+		s.unserved, err = true, nil
+	}
+	if err == nil {
+		s.id.Namespace = r.namespaceFor(s.id, s.mapping)
+		s.objects = r.client.Objects(s.mapping, s.id.Namespace)
+	}
+	if s.id == r.set.Record() {
+		return nil, errors.New("this is the set's own record, which cannot be in its manifest")
+	}
+	s.desired = desiredState(object, s.id, r.set.SetID)
+	s.fail(err)
+	return s, nil
+}
+
+func (r *run) namespaceFor(declared ID, mapping *meta.RESTMapping) string {
+	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
+		return ""
+	}
+	return cmp.Or(declared.Namespace, r.set.Namespace, r.contextNamespace, metav1.NamespaceDefault)
+}
+
+func (r *run) assignIgnoreRules() {
+	rules, _ := parseIgnoreRules(r.set.IgnoreFields) // Validate has checked them.
+	for _, rule := range rules {
+		matched := stepsWhere(r.steps, func(s *step) bool { return rule.matches(s.id) })
+		for _, s := range matched {
+			s.ignored = append(s.ignored, rule)
+		}
+		if len(matched) == 0 && len(r.steps) > 0 {
+			r.warn("ignore_fields has %q, which matches no object of the manifest", rule.text)
+		}
+	}
+}
+
+func definedKind(crd map[string]any) schema.GroupKind {
+	return schema.GroupKind{Group: textAt(crd, "spec", "group"), Kind: textAt(crd, "spec", "names", "kind")}
+}
+
+// definedMapping returns the mapping that a CRD will bring for a kind, or nil.
+func definedMapping(crd map[string]any, kind schema.GroupVersionKind) *meta.RESTMapping {
+	for _, version := range mapsAt(crd, "spec", "versions") {
+		if version["name"] != kind.Version || version["served"] != true {
+			continue
+		}
+		mapping := &meta.RESTMapping{
+			Resource:         kind.GroupVersion().WithResource(textAt(crd, "spec", "names", "plural")),
+			GroupVersionKind: kind,
+			Scope:            meta.RESTScopeNamespace,
+		}
+		if textAt(crd, "spec", "scope") == "Cluster" {
+			mapping.Scope = meta.RESTScopeRoot
+		}
+		return mapping
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package manifest
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/redact"
+)
+
+// A step carries one object of the manifest through a run.
+type step struct {
+	id      ID
+	source  Source
+	desired *unstructured.Unstructured
+	ignored []ignoreRule
+	stage   stage
+	mapping *meta.RESTMapping
+	objects dynamic.ResourceInterface
+
+	// namespace and crd are the steps that this one depends on, where the set has them.
+	namespace, crd *step
+	// unserved means that the server does not have the kind until crd is written.
+	unserved bool
+
+	// seen is the live object's metadata, or nil if it does not exist or was not looked for.
+	seen metav1.Object
+	verdict
+	// done means that the cluster holds the object as the verdict wanted it.
+	done bool
+	err  error
+}
+
+// A verdict is what has to happen to an object.
+type verdict struct {
+	action  Action
+	changes []fields.Change
+	// tentative means that the server could not judge before earlier stages are written.
+	tentative bool
+	recreate  bool
+	// live is the object that an update starts from.
+	live *unstructured.Unstructured
+}
+
+func (s *step) String() string { return s.id.String() }
+
+// fail records an error, without the object's values.
+func (s *step) fail(err error) {
+	if err != nil {
+		s.err = fmt.Errorf("%s: %s: %w", s.source, s.id, redactedError{err, s.redact(err.Error())})
+	}
+}
+
+func (s *step) redact(text string) string { return redact.Message(text, s.desired.Object) }
+
+// redactedError matches its cause for errors.Is, without handing out the cause's text.
+type redactedError struct {
+	cause error
+	text  string
+}
+
+func (e redactedError) Error() string { return e.text }
+
+func (e redactedError) Is(target error) bool { return errors.Is(e.cause, target) }
+
+func stepErrors(steps []*step) error {
+	errs := make([]error, len(steps))
+	for i, s := range steps {
+		errs[i] = s.err
+	}
+	return joinErrors(errs)
+}
+
+func stepsWhere(steps []*step, keep func(*step) bool) []*step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !keep(s) })
+}
+
+// about returns a context whose requests' warnings are reported for the step.
+func (r *run) about(ctx context.Context, s *step) context.Context {
+	return context.WithValue(ctx, serverWarnings{}, func(text string) { r.warn("%s: %s", s.id, s.redact(text)) })
+}
+
+// digest identifies what the manifest wants of the object. The key is the live
+// object's UID, so that someone who can read the record but not the object
+// cannot test guesses at its values.
+func (s *step) digest() string {
+	var key []byte
+	if !s.expires() {
+		key = []byte(s.seen.GetUID())
+	}
+	mac := hmac.New(sha256.New, key)
+	_ = json.NewEncoder(mac).Encode(s.desired.Object) // The server or the reader has accepted it as JSON.
+	for _, rule := range s.ignored {
+		fmt.Fprintln(mac, rule.text)
+	}
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:16])
+}
+
+// expires reports whether the object deletes itself once its work is done.
+func (s *step) expires() bool {
+	ttl, _, _ := unstructured.NestedFieldNoCopy(s.desired.Object, "spec", "ttlSecondsAfterFinished")
+	return s.id.is("Job") && ttl != nil
+}
+
+// desiredState returns what is sent to the server for a declared object.
+func desiredState(object Object, id ID, set SetID) *unstructured.Unstructured {
+	desired := (&unstructured.Unstructured{Object: object.Content}).DeepCopy()
+	fields.StripServerSet(desired.Object)
+	desired.SetNamespace(id.Namespace)
+	unstructured.RemoveNestedField(desired.Object, "metadata", "annotations", lastApplied)
+	mark(desired, set)
+
+	if id.is("ClusterRole") && desired.Object["aggregationRule"] != nil {
+		delete(desired.Object, "rules") // A controller fills them in.
+	}
+	// The server stores stringData as data, so a key that left it would never be removed.
+	if plain, ok := desired.Object["stringData"].(map[string]any); ok && id.is("Secret") {
+		data := childMap(desired.Object, "data")
+		for key, value := range plain {
+			text, _ := value.(string)
+			data[key] = base64.StdEncoding.EncodeToString([]byte(text))
+		}
+		delete(desired.Object, "stringData")
+	}
+	return desired
+}
+
+func mark(object *unstructured.Unstructured, set SetID) {
+	labels := childMap(childMap(object.Object, "metadata"), "labels")
+	labels[setLabel], labels[setNamespaceLabel] = set.Name, set.home()
+}
+
+// childMap returns the map under key, which it adds if there is none.
+func childMap(parent map[string]any, key string) map[string]any {
+	child, ok := parent[key].(map[string]any)
+	if !ok {
+		child = map[string]any{}
+		parent[key] = child
+	}
+	return child
+}
