@@ -92,6 +92,9 @@ func callHead(m *Module, opts CallOptions) (string, error) {
 	if err := emit.CheckText(opts.Source); err != nil {
 		return "", fmt.Errorf("source: %w", err)
 	}
+	if !plausibleSource(opts.Source) {
+		return "", fmt.Errorf("source: %q is no address that Terraform knows; a folder starts with ./ or ../", opts.Source)
+	}
 	head := "source = " + emit.Quote(opts.Source) + "\n"
 	if opts.Version != "" {
 		if !registryAddress.MatchString(opts.Source) {

@@ -6,6 +6,11 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
 )
 
+var (
+	ensureProvider     = Provider{Name: "ensure", Source: "ensure-suite/ensure"}
+	kubernetesProvider = Provider{Name: "kubernetes", Source: "hashicorp/kubernetes"}
+)
+
 func (m *Module) aliases() []string {
 	var aliases []string
 	for _, provider := range m.Providers {
@@ -26,11 +31,11 @@ func providersArgument(aliases []string) string {
 
 // providerBlocks declares what providersArgument refers to.
 func providerBlocks(m *Module) []string {
-	var required string
+	var required []Provider
 	var blocks []string
 	for _, provider := range m.Providers {
 		if len(provider.Aliases) > 0 && provider.Source != "" {
-			required += provider.Name + " = {\nsource = " + emit.Quote(provider.Source) + "\n}\n"
+			required = append(required, provider)
 		}
 		for _, reference := range provider.Aliases {
 			if _, alias, ok := strings.Cut(reference, "."); ok {
@@ -38,8 +43,16 @@ func providerBlocks(m *Module) []string {
 			}
 		}
 	}
-	if required == "" {
+	if len(required) == 0 {
 		return blocks
 	}
-	return append([]string{emit.Format("terraform {\nrequired_providers {\n"+required+"}\n}\n", 0)}, blocks...)
+	return append([]string{requiredProviders(required...)}, blocks...)
+}
+
+func requiredProviders(providers ...Provider) string {
+	text := "terraform {\nrequired_providers {\n"
+	for _, provider := range providers {
+		text += provider.Name + " = {\nsource = " + emit.Quote(provider.Source) + "\n}\n"
+	}
+	return emit.Format(text+"}\n}\n", 0)
 }

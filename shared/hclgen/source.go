@@ -19,6 +19,12 @@ func isLocal(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
+// plausibleSource is false for a folder that lacks its leading "./".
+func plausibleSource(source string) bool {
+	first, _, _ := strings.Cut(source, "/")
+	return filepath.IsAbs(source) || strings.ContainsAny(first, ".:") || registryAddress.MatchString(source)
+}
+
 // localSource spells a folder so that Terraform does not take it for a registry address.
 func localSource(dir string) string {
 	switch dir = filepath.Clean(dir); {

@@ -58,6 +58,7 @@ func Load(files []File) (*Config, error) {
 			if err != nil {
 				return nil, err
 			}
+			spanBraces(body)
 			content, _, more := body.PartialContent(topLevel)
 			diags = append(diags, more...)
 			for _, declared := range content.Blocks {
@@ -68,6 +69,16 @@ func Load(files []File) (*Config, error) {
 		}
 	}
 	return c, c.Error(diags)
+}
+
+// spanBraces gives the body of a one-line block the range that other bodies
+// have, from brace to brace.
+func spanBraces(file hcl.Body) {
+	if native, ok := file.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks {
+			block.Body.SrcRange = hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange)
+		}
+	}
 }
 
 // Find returns the block of a type and labels, or nil.

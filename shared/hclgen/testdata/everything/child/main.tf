@@ -1,0 +1,9 @@
+variable "secret" {}
+
+output "echo" {
+  value = var.secret
+}
+
+output "plain" {
+  value = "x"
+}

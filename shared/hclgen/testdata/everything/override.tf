@@ -1,0 +1,3 @@
+variable "overridden" {
+  description = "Said by the override"
+}
