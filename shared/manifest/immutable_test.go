@@ -1,0 +1,82 @@
+package manifest_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func service(spec string) string {
+	return "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {" + spec + "}}"
+}
+
+func statefulSet(spec string) string {
+	return strings.Replace(deployment(spec, ""), "Deployment", "StatefulSet", 1)
+}
+
+func TestImmutableChangeNeedsRecreate(t *testing.T) {
+	binding := `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: app},
+		roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}}`
+	claims := `volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}],`
+	nodePort := `type: NodePort, clusterIP: %s, ports: [{port: 80, nodePort: 30007}]`
+	for name, c := range map[string]struct{ template, before, after string }{
+		"Secret":    {secret("immutable: true, stringData: {key: %s}"), "first", "second"},
+		"Job":       {job("", "migrate:%s"), "1", "2"},
+		"selector":  {strings.ReplaceAll(deployment("", ""), "app: web", "app: %[1]s"), "web", "other"},
+		"roleRef":   {binding, "view", "edit"},
+		"claims":    {statefulSet(claims), "1Gi", "2Gi"},
+		"clusterIP": {service(nodePort), "127.96.0.21", "127.96.0.22"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			before, after := fmt.Sprintf(c.template, c.before), fmt.Sprintf(c.template, c.after)
+			s.apply(before)
+			s.tap.Requests()
+			if message := s.applyFails(after, "allow recreate"); len(message) > 600 {
+				t.Errorf("the error repeats the object:\n%s", message)
+			}
+			s.wantNoWrites()
+
+			s.options.Recreate = true
+			if result := s.apply(after).Results[0]; !result.Recreated || result.Action != "updated" || len(result.Fields) == 0 {
+				t.Errorf("got %+v, want an update by recreation, with its fields", result)
+			}
+			s.wantSettled(after)
+		})
+	}
+}
+
+func TestInvalidValueDeletesNothing(t *testing.T) {
+	s := newSite(t)
+	s.options.Recreate = true
+	s.apply(deployment("", ""))
+	s.tap.Requests()
+	s.applyFails(deployment("replicas: -1,", ""), "spec.replicas", "greater than or equal to 0")
+	s.applyFails(strings.ReplaceAll(deployment("replicas: -1,", ""), "app: web", "app: other"), "spec.replicas")
+	s.wantNoWrites()
+}
+
+func TestVolumeClaimIsNeverRecreated(t *testing.T) {
+	s := newSite(t)
+	s.options.Recreate = true
+	claim := `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}}`
+	s.apply(fmt.Sprintf(claim, "ReadWriteOnce"))
+	s.tap.Requests()
+	s.applyFails(fmt.Sprintf(claim, "ReadWriteMany"), "would lose data")
+	s.wantNoWrites()
+}
+
+func TestLeavingRollingUpdatesIsAnUpdateInPlace(t *testing.T) {
+	s := newSite(t)
+	s.options.Recreate, s.options.FailOnConflict = true, true
+	s.apply(deployment("", ""), statefulSet(""))
+	uid := s.get(deployments+"/web", "metadata", "uid")
+	switched := []string{deployment("strategy: {type: Recreate},", ""), statefulSet("updateStrategy: {type: OnDelete},")}
+	s.want(s.apply(switched...), "updated Deployment/NS/web", "spec.strategy.type", "updated StatefulSet/NS/web", "spec.updateStrategy.type")
+	s.wantField(deployments+"/web", "spec.strategy", "map[type:Recreate]")
+	s.wantField(deployments+"/web", "metadata.uid", fmt.Sprint(uid))
+	s.wantSettled(switched...)
+
+	s.apply(deployment("", ""))
+	s.wantField(deployments+"/web", "spec.strategy.type", "RollingUpdate")
+}

@@ -1,0 +1,81 @@
+package manifest_test
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
+)
+
+func TestNamespaceIsDeclaredThenOptionThenContextThenDefault(t *testing.T) {
+	for _, c := range []struct{ name, option, context, want string }{
+		{"option", "NS", "kube-public", "NS"},
+		{"context", "", "NS", "NS"},
+		{"default", "", "", "default"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := newSite(t)
+			kubeconfig := testlab.New(t).Write("kubeconfig", testlab.KubeconfigText(s.tap.URL, s.tap.CA, testlab.KubeAdmin, s.expand(c.context)))
+			var err error
+			s.cluster, err = manifest.Connect(manifest.Connection{Kubeconfig: kubeconfig})
+			s.must(err)
+			s.options.Namespace = s.expand(c.option)
+			s.want(s.apply(configMap("NS", ""), configMapIn("kube-system", "NS")),
+				"created ConfigMap/"+c.want+"/NS", "created ConfigMap/kube-system/NS")
+			s.wantExists("/api/v1/namespaces/"+cmp.Or(c.option, "default")+"/configmaps/ensure-set-NS", true)
+		})
+	}
+}
+
+func TestFaultsThatNeedAClusterComeBeforeAnyWrite(t *testing.T) {
+	s := newSite(t)
+	s.apply(configMap("kept", ""), deployment("", ""))
+	s.tap.Requests()
+	for document, want := range map[string]string{
+		"{apiVersion: v1, kind: ConfigMpa, metadata: {name: kept}}":      "did you mean ConfigMap?",
+		"{apiVersion: apps/v2, kind: Deployment, metadata: {name: web}}": "no kind Deployment in apps/v2",
+		configMapIn("NS", "new"):                                           "ConfigMap/NS/new is declared twice",
+		configMap("ensure-set-NS", ""):                                     "the set's own record",
+		deployment("replicaz: 2,", ""):                                     "spec.replicaz",
+		deployment("replicas: two,", ""):                                   "spec.replicas",
+		deployment("", "env: [{name: A, value: a}, {name: A, value: b}],"): "duplicate entries",
+	} {
+		s.applyFails(configMap("new", "")+"\n---\n"+document, "app.yaml:3 (document 2)", want)
+		s.wantNoWrites()
+	}
+}
+
+func TestMissingNamespaceIsNamed(t *testing.T) {
+	s := newSite(t)
+	_, err := s.cluster.Plan(t.Context(), s.set(configMapIn("NS-absent", "a")))
+	s.wantError(err, `namespaces "NS-absent" not found`, "add the Namespace")
+	s.options.Namespace = s.name + "-absent"
+	s.applyFails(configMapIn("NS", "a"), `namespace is "NS-absent", which does not exist`)
+	s.wantNoWrites()
+}
+
+// It runs alone, because no Namespace can be deleted while an API is down.
+func TestUnavailableAPIIsNeverGoneAndStopsNoOtherGroup(t *testing.T) {
+	s := newSerialSite(t)
+	s.apply(configMap("a", ""))
+	const services = "/apis/apiregistration.k8s.io/v1/apiservices"
+	s.create(services, `{metadata: {name: v1.NS.example.com}, spec: {group: NS.example.com, version: v1,
+		groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, service: {namespace: NS, name: absent}}}`)
+	defer s.remove(services + "/v1.NS.example.com")
+	s.eventually("the API is down", func() bool {
+		_, err := s.cluster.Plan(t.Context(), s.set(widget("")))
+		return err != nil && strings.Contains(err.Error(), "unavailable")
+	})
+	s.want(s.apply(configMap("a", ""), configMap("b", "")), "created ConfigMap/NS/b")
+
+	report, err := s.tryApply(widget(""), configMap("c", ""))
+	s.wantError(err, "Widget.NS.example.com/one", "the API NS.example.com/v1 is unavailable")
+	s.want(report, "created ConfigMap/NS/c")
+	s.wantExists(configMaps+"/a", true)
+
+	s.edit(recordPath, `{"data": {"members": "[{\"group\": \"NS.example.com\", \"version\": \"v1\", \"kind\": \"Widget\", \"name\": \"one\"}]"}}`)
+	s.applyFails(configMap("c", ""), "cannot delete Widget.NS.example.com/one", "unavailable")
+	s.wantMembers("ConfigMap/NS/c", "Widget.NS.example.com/one")
+}

@@ -1,0 +1,137 @@
+package testlab
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"math/big"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+type kubeTools struct{ etcd, apiServer, controllers string }
+
+func (k *Kube) start(tools kubeTools) error {
+	var err error
+	if k.dir, err = os.MkdirTemp("", "kube"); err != nil {
+		return err
+	}
+	ports, err := loopbackPorts(3)
+	if err != nil {
+		return err
+	}
+	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
+	k.URL, k.Kubeconfig = "https://127.0.0.1:"+ports[2], filepath.Join(k.dir, "kubeconfig")
+	if err := k.writeCredentials(); err != nil {
+		return err
+	}
+
+	if err := errors.Join(
+		k.spawn(tools.etcd, "--data-dir=etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
+			"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer),
+		k.spawn(tools.apiServer, "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--secure-port="+ports[2],
+			"--tls-cert-file=cert.pem", "--tls-private-key-file=key.pem", "--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
+			"--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--service-account-issuer="+k.URL,
+			"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--allow-privileged=true",
+			// With these two, no webhook or APIService behind a Service makes the server dial beyond loopback.
+			"--enable-aggregator-routing=true", "--service-cluster-ip-range=127.96.0.0/16"),
+	); err != nil {
+		return err
+	}
+	if err := k.awaitReady(filepath.Base(tools.apiServer)); err != nil {
+		return err
+	}
+	return k.spawn(tools.controllers, "--kubeconfig="+k.Kubeconfig, "--secure-port=0", "--leader-elect=false",
+		"--controllers=namespace,garbagecollector,clusterrole-aggregation")
+}
+
+// writeCredentials makes one self-signed key serve TLS and sign service account tokens.
+func (k *Kube) writeCredentials() error {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return err
+	}
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(1), NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour),
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
+	}
+	certificate, certificateErr := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
+	encodedKey, keyErr := x509.MarshalECPrivateKey(key)
+	k.CA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM([]byte(k.CA))
+	k.transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}
+
+	err = errors.Join(certificateErr, keyErr)
+	for name, content := range map[string]string{
+		"cert.pem":   k.CA,
+		"key.pem":    string(pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: encodedKey})),
+		"tokens.csv": KubeAdmin + ",admin,1,system:masters\n" + KubeTenant + ",tenant,2\n",
+		"kubeconfig": KubeconfigText(k.URL, k.CA, KubeAdmin, ""),
+	} {
+		err = errors.Join(err, os.WriteFile(filepath.Join(k.dir, name), []byte(content), 0o600))
+	}
+	return err
+}
+
+// spawn runs a server under a shell that kills it, and removes its files, when
+// our end of a pipe closes. That also happens when the test binary is killed.
+func (k *Kube) spawn(program string, args ...string) error {
+	const watchdog = `trap '' INT; dir=$PWD; "$0" "$@" >"${0##*/}.log" 2>&1 </dev/null & read -r _; kill -9 $!; wait; rm -rf "$dir"`
+	cmd := exec.Command("/bin/sh", append([]string{"-c", watchdog, program}, args...)...)
+	cmd.Dir, cmd.Env = k.dir, []string{"PATH=/usr/bin:/bin", "HOME=" + k.dir, "GOGC=300"}
+	pipe, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	k.stops = append(k.stops, func() {
+		_ = pipe.Close()
+		_ = cmd.Wait()
+	})
+	return cmd.Start()
+}
+
+func (k *Kube) stop() {
+	for _, stop := range slices.Backward(k.stops) {
+		stop()
+	}
+}
+
+func (k *Kube) awaitReady(server string) error {
+	answers := func(path string) bool {
+		code, _, _ := k.request(http.MethodGet, path, "", "")
+		return code == http.StatusOK
+	}
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		if answers("/readyz") && answers("/api/v1/namespaces/default") {
+			return nil
+		}
+	}
+	log, _ := os.ReadFile(filepath.Join(k.dir, server+".log"))
+	return fmt.Errorf("%s did not become ready; its log ends:\n%s", server, log[max(0, len(log)-3000):])
+}
+
+// loopbackPorts returns distinct ports that were free a moment ago.
+func loopbackPorts(count int) ([]string, error) {
+	var ports []string
+	for range count {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = listener.Close() }()
+		_, port, _ := net.SplitHostPort(listener.Addr().String())
+		ports = append(ports, port)
+	}
+	return ports, nil
+}
