@@ -6,8 +6,8 @@
 //
 // [Resolve] types one scalar. [Load] and [LoadOne] read a file into a tree of
 // [Node] values that keeps key order, tags, source text and positions.
-// [SurpriseInValue] and [SurpriseInKey] say whether a node probably means something
-// other than its author intended.
+// [SurpriseInValue] and [SurpriseInKey] say whether a node probably means
+// something other than its author intended.
 //
 // Everything here is safe for concurrent use.
 package yaml11

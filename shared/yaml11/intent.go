@@ -16,72 +16,98 @@ func judgeValue(key string, s Scalar, d Dialect) (check Check, quote bool) {
 	case RuleOctal:
 		return judgeOctal(key, s, d)
 	case RuleBase60:
-		return CheckBase60, true
+		return CheckBase60, !endsIn(key, durationWords)
 	case RuleDecimal:
-		return judgeDecimal(key, s)
+		return judgeDecimal(key, s, d)
 	case RuleFloat:
 		return judgeFloat(key, s)
 	case RuleExponent:
-		if namesText(key) || !isScientific(s.Text) {
-			return CheckExponent, true
-		}
+		return judgeExponent(key, s)
 	case RuleHex, RuleBinary:
 		const longestMask = len("0xffffffffffffffff")
 		if namesText(key) || s.Rule == RuleHex && len(s.Text) > longestMask {
 			return CheckNumber, true
 		}
 	case RuleTimestamp:
-		return CheckDate, true
+		if s.Kind == Timestamp || s.String() != s.Text {
+			return CheckDate, true
+		}
 	case RuleString:
 		return judgeString(key, s, d)
 	}
 	return "", false
 }
 
-// judgeBoolean trusts true and false, and the lower-case words under any key
-// that may be a switch.
+// judgeBoolean trusts true and false, and yes and no under any key that may be
+// a switch. Quoting a switch would turn no into a string, which is truthy.
 func judgeBoolean(key string, s Scalar) (Check, bool) {
+	word := strings.ToLower(s.Text)
+	capitals := s.Text == strings.ToUpper(s.Text)
 	switch {
-	case strings.EqualFold(s.Text, "true"), strings.EqualFold(s.Text, "false"):
+	case word == "true", word == "false":
 		return "", false
+	case capitals && endsIn(key, placeWords):
+		return CheckBoolean, true
 	case namesSwitch(key):
 		return "", false
-	case len(s.Text) == 1, s.Text == "NO", s.Text == "ON", namesText(key), endsIn(key, choiceWords):
+	case capitals, len(word) == 1, endsIn(key, placeWords):
 		return CheckBoolean, true
+	case len(words(key)) == 1 && (namesText(key) || endsIn(key, choiceWords)):
+		return CheckBoolean, true
+	case word == "on", word == "off": // as often a daemon's setting as a switch
+		return CheckBoolean, false
 	}
 	return "", false
 }
 
 func judgeOctal(key string, s Scalar, d Dialect) (Check, bool) {
 	digits, _ := unsigned(s.Text)
+	isMode := endsIn(key, modeWords)
 	switch {
 	case strings.ContainsAny(digits, "oO"):
 		return "", false
-	case d == Kubernetes && endsIn(key, modeWords): // the API wants the number
+	case isMode && (d == Kubernetes || key == "defaultMode"): // the API wants the number
 		return "", false
-	case len(strings.TrimLeft(digits, "0")) <= 1 && !endsIn(key, modeWords):
-		return CheckLostDigits, !endsIn(key, quantityWords)
+	case !isMode && len(strings.TrimLeft(digits, "0")) <= 1: // the same in base 8 and 10
+		return CheckLostDigits, !namesQuantity(key)
 	}
-	return CheckOctal, !endsIn(key, quantityWords)
+	return CheckOctal, !namesQuantity(key)
 }
 
-func judgeDecimal(key string, s Scalar) (Check, bool) {
+func judgeDecimal(key string, s Scalar, d Dialect) (Check, bool) {
 	// From here on a float64, and so most readers of JSON, drops digits.
 	const exactDigits = 15
 	digits, _ := unsigned(s.Text)
+	_, fits := s.value.(int64)
 	switch {
-	case len(digits) > 1 && digits[0] == '0':
-		return CheckLostDigits, !endsIn(key, quantityWords)
-	case s.Kind == Float:
-		return CheckLostDigits, !endsIn(key, quantityWords)
-	case len(digits) > exactDigits && namesText(key):
-		return CheckLostDigits, true
-	case s.Text[0] == '+' && (len(digits) >= 7 || namesText(key)): // a telephone number
+	case len(digits) > 1 && digits[0] == '0', s.Kind == Float:
+		return CheckLostDigits, !namesQuantity(key) && key != "defaultMode"
+	case len(digits) > exactDigits && (namesText(key) || !fits && !namesQuantity(key)):
+		return CheckLostDigits, namesText(key)
+	case s.Text[0] == '+' && (len(digits) >= 7 || namesText(key)) && !namesQuantity(key): // a telephone number
 		return CheckNumber, true
 	case strings.Contains(s.Text, "_") && !groupedByThousands.MatchString(s.Text):
-		return CheckNumber, true
+		return CheckNumber, !namesQuantity(key)
+	case d == Ansible && isModeWithoutZero(s.Text) && endsIn(key, modeWords):
+		return CheckOctal, key != "defaultMode"
 	}
 	return "", false
+}
+
+// isModeWithoutZero recognises 644, but not 420 or 504, which are how 0644 and
+// 0770 are written in base 10.
+func isModeWithoutZero(text string) bool {
+	return len(text) >= 3 && text != "504" && usualMode.MatchString(text)
+}
+
+func judgeExponent(key string, s Scalar) (Check, bool) {
+	switch {
+	case namesText(key):
+		return CheckExponent, true
+	case namesQuantity(key), strings.ContainsAny(s.Text, ".+-"):
+		return "", false
+	}
+	return CheckExponent, !isScientific(s.Text)
 }
 
 // judgeFloat reports a number that does not print as it was written, unless
@@ -90,7 +116,7 @@ func judgeFloat(key string, s Scalar) (Check, bool) {
 	printed := s.String()
 	whole, fraction, _ := strings.Cut(strings.TrimLeft(s.Text, "+-"), ".")
 	switch {
-	case printed == s.Text, endsIn(key, quantityWords):
+	case printed == s.Text, namesQuantity(key):
 		return "", false
 	case namesText(key):
 		return CheckLostDigits, true
@@ -112,7 +138,7 @@ func judgeString(key string, s Scalar, d Dialect) (Check, bool) {
 	switch {
 	case allDigits(s.Text) && s.Text[0] == '0':
 		// 08 is safe only by luck: 07 is a number, and so is 08 to other tools.
-		return CheckLostDigits, !endsIn(key, quantityWords)
+		return CheckLostDigits, !namesQuantity(key)
 	case d != Kubernetes && isScientific(s.Text) && !namesText(key):
 		return CheckExponent, false
 	}
@@ -121,6 +147,7 @@ func judgeString(key string, s Scalar, d Dialect) (Check, bool) {
 
 var (
 	groupedByThousands = whole(`[-+]?[0-9]{1,3}(?:_[0-9]{3})+`)
+	usualMode          = whole(`[124]?[4-7](?:[04-7][04-7]|[15]1)`)
 	// A commit hash such as 12e3456 has neither a point nor a sign.
 	scientific = whole(`[-+]?(?:[0-9]*\.[0-9]*[eE][-+]?[0-9]{1,3}|[0-9]{1,3}[eE][-+][0-9]{1,3}|[1-9][eE][0-9]{1,2})`)
 )
@@ -131,19 +158,24 @@ func isScientific(text string) bool { return scientific.MatchString(text) }
 var (
 	textWords = strings.Fields(`version ver release tag rev revision commit sha hash checksum digest ref branch
 		id uuid serial account name label title description password passwd pass secret token pin
-		zip zipcode postcode phone mobile code country region province locale lang language countries`)
-	choiceWords   = strings.Fields(`answer choice option restart state mode policy type value`)
+		zip zipcode postcode phone mobile code`)
+	placeWords    = strings.Fields(`country countries region province locale lang language code tld`)
+	choiceWords   = strings.Fields(`answer choice option state mode policy type value`)
 	modeWords     = strings.Fields(`mode umask perm permission`)
-	quantityWords = strings.Fields(`replica port count size timeout delay interval second minute hour day retries
-		weight ratio rate factor threshold percent percentage fraction scale multiplier probability
-		price cost amount cpu memory limit min max latitude longitude lat lon`)
+	durationWords = strings.Fields(`timeout delay interval duration second`)
+	quantityWords = strings.Fields(`replica port count size byte retries weight ratio rate factor threshold
+		percent percentage fraction scale multiplier probability price cost amount cpu memory storage
+		limit min max minimum maximum latitude longitude lat lon`)
 	switchWords = strings.Fields(`enable enabled disable disabled use allow is has with without no skip force
 		create update upgrade install remove delete manage set check verify validate require required
-		ignore show hide include generate keep auto append gather become override`)
+		ignore show hide include generate keep auto append gather become override debug when`)
 )
 
 // namesText reports whether the key says that its value is text.
 func namesText(key string) bool { return endsIn(key, textWords) }
+
+// namesQuantity reports whether the key says that its value is an amount.
+func namesQuantity(key string) bool { return endsIn(key, quantityWords) || endsIn(key, durationWords) }
 
 // namesSwitch reports whether the key says that its value is a boolean.
 func namesSwitch(key string) bool {

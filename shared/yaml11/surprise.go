@@ -24,6 +24,14 @@ const (
 	CheckUnreadable Check = "unreadable"  // the consumer refuses the file
 )
 
+// Checks lists every check.
+func Checks() []Check {
+	return []Check{
+		CheckOctal, CheckBase60, CheckLostDigits, CheckExponent, CheckNumber,
+		CheckDate, CheckBoolean, CheckNull, CheckUnreadable,
+	}
+}
+
 // A Surprise is a scalar that probably does not mean what its author thinks.
 type Surprise struct {
 	Check Check
@@ -51,7 +59,35 @@ func SurpriseInValue(key string, value *Node, d Dialect) *Surprise {
 	if check == "" {
 		return nil
 	}
+	if n, ok := s.value.(int64); ok && check == CheckOctal && s.Rule == RuleDecimal {
+		message := fmt.Sprintf(`%d is read in base 10 by %s, which makes it the mode 0%o; write "0%d"`, n, d.consumer(), n, n)
+		return &Surprise{check, message, quote}
+	}
 	return &Surprise{check, describe(s, d, quote), quote}
+}
+
+// SurpriseInText judges a value in a place that takes only text, such as a
+// Kubernetes label. It returns nil for a string that arrives as it was
+// written, and for null.
+func SurpriseInText(value *Node, d Dialect) *Surprise {
+	if !value.Plain || value.Tag != "" {
+		return nil
+	}
+	s, err := resolve(value.Text, d)
+	switch {
+	case err != nil:
+		return &Surprise{CheckUnreadable, err.Error(), true}
+	case s.Kind == Null, s.Kind == String && s.String() == s.Text:
+		return nil
+	case s.String() == s.Text && s.Kind != Timestamp:
+		check := CheckNumber
+		if s.Kind == Bool {
+			check = CheckBoolean
+		}
+		text := abbreviate(s.Text)
+		return &Surprise{check, fmt.Sprintf("%s is of type %s for %s, where text is expected; write %q", text, s.Kind, d.consumer(), text), true}
+	}
+	return &Surprise{checkOf(s), describe(s, d, true), true}
 }
 
 // SurpriseInKey judges a mapping key, and returns nil when the consumer sees
@@ -131,7 +167,18 @@ func describe(s Scalar, d Dialect, quote bool) string {
 	if quote {
 		return fmt.Sprintf("%s; write %q", message, text)
 	}
-	return fmt.Sprintf("%s; write %q if it is text, or else the plain value that you mean", message, text)
+	return fmt.Sprintf("%s; write %q if it is text, or %s", message, text, otherRemedy(s))
+}
+
+// otherRemedy says how to write the scalar if it is not text.
+func otherRemedy(s Scalar) string {
+	switch {
+	case s.Kind == Bool:
+		return s.String() + " if it is a switch"
+	case s.Rule == RuleDecimal && s.String() == s.Text:
+		return "expect some tools to round it"
+	}
+	return "the number in plain decimal digits"
 }
 
 func reading(s Scalar) string {

@@ -1,0 +1,46 @@
+package lint
+
+import "github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+
+// A place is where a value stands in its document. Sequences add no level.
+type place struct {
+	// key holds the value; parent and grandparent are the keys above it.
+	key, parent, grandparent string
+	// inObject is true within a Kubernetes object, also one inside a playbook,
+	// and kind is then the object's.
+	inObject bool
+	kind     string
+	// amongText is true for an item of a sequence that also holds strings.
+	amongText bool
+}
+
+func (p place) below(key string) place {
+	return place{key: key, parent: p.key, grandparent: p.parent, inObject: p.inObject, kind: p.kind}
+}
+
+// takesOnlyText recognises the fields in which the Kubernetes API refuses a
+// number or a boolean.
+func (p place) takesOnlyText() bool {
+	if !p.inObject || p.grandparent == "properties" { // a schema describes the fields, and is not one
+		return false
+	}
+	switch p.parent {
+	case "labels", "annotations":
+		return p.grandparent == "metadata"
+	case "matchLabels", "nodeSelector":
+		return true
+	case "data", "stringData":
+		return p.grandparent == "" && (p.kind == "ConfigMap" || p.kind == "Secret")
+	case "env":
+		return p.key == "value" && isContainerList(p.grandparent)
+	}
+	return (p.key == "args" || p.key == "command") && isContainerList(p.parent)
+}
+
+func isContainerList(key string) bool { return key == "containers" || key == "initContainers" }
+
+// prefersText recognises the places in which yes and no are words: a list of
+// names, and the environment of an Ansible task, where no would become False.
+func (p place) prefersText(d yaml11.Dialect) bool {
+	return p.amongText && p.key != "when" || d == yaml11.Ansible && p.parent == "environment"
+}
