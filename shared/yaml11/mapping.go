@@ -1,11 +1,7 @@
 package yaml11
 
 import (
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -54,6 +50,8 @@ func (b *builder) pair(srcKey, srcValue *yaml.Node, depth int) (Pair, error) {
 	switch {
 	case err != nil:
 		return Pair{}, err
+	case srcKey.Kind == yaml.AliasNode && b.dialect == Terraform:
+		return Pair{}, errorAt(srcKey, "Terraform does not allow an alias as a key")
 	case key.Kind == Mapping && srcKey.Style&yaml.FlowStyle != 0:
 		return Pair{}, errorAt(srcKey, "a mapping cannot be a key; if this is a {{ template }}, quote the whole value")
 	case key.Kind == Mapping || key.Kind == Sequence:
@@ -149,48 +147,4 @@ func collapse(pairs []Pair, d Dialect, duplicates *[]Duplicate) []Pair {
 		kept = append(kept, pair)
 	}
 	return kept
-}
-
-// keyIdentity is equal for keys that the dialect takes as one.
-func keyIdentity(pair Pair, d Dialect) string {
-	if pair.Key.Kind == String || d == Kubernetes || d == Terraform || d == CloudFormation {
-		return pair.Name
-	}
-	// No text starts with this byte, which is not UTF-8.
-	const typed = "\xff"
-	if d == Ansible { // in Python, True, 1 and 1.0 are equal
-		switch v := pair.Key.value.(type) {
-		case bool:
-			if v {
-				return typed + "1"
-			}
-			return typed + "0"
-		case float64:
-			if v == math.Trunc(v) && !math.IsInf(v, 0) {
-				n, _ := big.NewFloat(v).Int(nil)
-				return typed + n.String()
-			}
-		}
-	}
-	return typed + pair.Name
-}
-
-// keyName is the key as the consumer writes it in JSON.
-func keyName(key Scalar, d Dialect) string {
-	if key.Kind == String {
-		return key.String()
-	}
-	if d == Kubernetes && isKubernetesFloat(key) {
-		f, _ := strconv.ParseFloat(key.String(), 64) // String writes a finite number
-		return strings.NewReplacer("+Inf", ".inf", "-Inf", "-.inf").Replace(strconv.FormatFloat(f, 'g', -1, 32))
-	}
-	return key.String()
-}
-
-// isKubernetesFloat reports whether the scalar is a float before it becomes
-// JSON. As a key, such a number is rounded to 32 bits.
-func isKubernetesFloat(s Scalar) bool {
-	digits, _ := unsigned(s.Text)
-	leadingZero := s.Rule == RuleDecimal && len(digits) > 1 && digits[0] == '0'
-	return s.finite() && (s.Kind == Float || s.Rule == RuleFloat || s.Rule == RuleExponent || leadingZero)
 }

@@ -158,3 +158,16 @@ func abbreviate(text string) string {
 	}
 	return text
 }
+
+// resolveTerraformBlock follows yamldecode, which resolves the text of a block
+// scalar too and then makes a string of the result: yes becomes "true".
+func resolveTerraformBlock(text string) (Scalar, error) {
+	s, err := resolve(text, Terraform)
+	switch {
+	case s.Rule == RuleString:
+		s.Rule = RuleQuoted
+	case s.Kind != Null && s.Kind != String:
+		s.Kind, s.value = String, terraformString(s)
+	}
+	return s, err
+}

@@ -118,19 +118,25 @@ func formatFloat(f float64) string {
 	return text
 }
 
+// Conversion to decimal takes time in proportion to the exponent's value, so a
+// number of more bits than this keeps the exponent that it was written with.
+const convertibleBits = 10_000
+
+// magnitude is the absolute value of the binary exponent.
+func magnitude(f *big.Float) int {
+	exponent := f.MantExp(nil)
+	return max(exponent, -exponent)
+}
+
 func formatBigFloat(f *big.Float, written string) string {
 	if f.IsInf() {
 		return formatFloat(math.Inf(f.Sign()))
 	}
-	const plainBits, convertibleBits = 200, 10_000
-	exponent := f.MantExp(nil)
-	bits := max(exponent, -exponent)
-	if bits <= plainBits {
+	const plainBits = 200
+	if magnitude(f) <= plainBits {
 		return f.Text('f', -1)
 	}
-	// Conversion to decimal takes time in proportion to the exponent's value,
-	// so a vast number keeps the exponent that it was written with.
-	if at := strings.IndexAny(written, "eEpP"); bits > convertibleBits && at > 0 {
+	if at := strings.IndexAny(written, "eEpP"); magnitude(f) > convertibleBits && at > 0 {
 		if mantissa, err := parseBigFloat(written[:at]); err == nil {
 			return mantissa.Text('f', -1) + written[at:]
 		}

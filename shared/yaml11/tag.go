@@ -3,33 +3,8 @@ package yaml11
 import (
 	"encoding/base64"
 	"fmt"
-	"math/big"
 	"strings"
 )
-
-// resolveKey is resolve for a plain scalar in key position, where a little
-// more is allowed.
-func resolveKey(text string, d Dialect) (Scalar, error) {
-	s, err := resolve(text, d)
-	switch {
-	case err == nil:
-		return s, nil
-	case text == "=":
-		return Scalar{Kind: String, Rule: RuleReservedKey, Text: text}, nil
-	case d == Kubernetes: // .inf and .nan, which as keys need no JSON number
-		return resolve(text, Spec)
-	}
-	return s, err
-}
-
-// checkKeyType refuses the keys that the consumer cannot turn into strings.
-func checkKeyType(key Scalar, d Dialect) error {
-	_, huge := key.value.(*big.Int)
-	if key.Kind == Null && (d == Kubernetes || d == Terraform) || huge && d == Kubernetes {
-		return fmt.Errorf("%s cannot use %s as a key; quote it if it is text", d.consumer(), abbreviate(key.String()))
-	}
-	return nil
-}
 
 // resolveTagged types a scalar that has an explicit tag. implicit says whether
 // it would have been resolved without one.
@@ -87,6 +62,9 @@ func convert(tag, text string, d Dialect) (Scalar, bool) {
 		text = strings.ToLower(text)
 	}
 	s, err := resolve(text, d)
+	if d == Terraform && err == nil && s.Kind != String { // any tag will do
+		return s, true
+	}
 	switch tag {
 	case "!!null":
 		return Scalar{}, err == nil && s.Kind == Null || d == Ansible || d == Terraform
@@ -101,9 +79,9 @@ func convert(tag, text string, d Dialect) (Scalar, bool) {
 		if d == Kubernetes && isKubernetesFloat(s) {
 			return s, false
 		}
-		return s, s.Kind == Int || d == Terraform && s.Kind == Float
+		return s, s.Kind == Int
 	}
-	if s.Kind == Float || s.Kind == Int && (d == Kubernetes || d == Terraform) {
+	if s.Kind == Float || s.Kind == Int && d == Kubernetes {
 		return s, true
 	}
 	if s.Kind == Int && s.Rule == RuleBase60 {
@@ -116,6 +94,9 @@ func convert(tag, text string, d Dialect) (Scalar, bool) {
 func convertTimestamp(text string, d Dialect) (Scalar, bool) {
 	if d == Terraform || d == Kubernetes {
 		s, _ := resolveTimestamp(text, Terraform) // this dialect never fails
+		if d == Kubernetes {
+			s.value = nil // the text is checked, and then kept
+		}
 		return s, s.Rule != ""
 	}
 	s, _ := readTimestamp(text) // a failure leaves no Timestamp
