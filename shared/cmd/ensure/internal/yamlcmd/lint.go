@@ -1,0 +1,162 @@
+package yamlcmd
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11/lint"
+)
+
+type lintOptions struct {
+	dialect dialectFlag
+	format  string
+	exclude []string
+	fix     bool
+}
+
+func newLint() *cobra.Command {
+	var o lintOptions
+	cmd := &cobra.Command{
+		Use:   "lint PATH...",
+		Short: "Find unquoted values and keys that change their meaning",
+		Long: `Find unquoted values and keys that change their meaning: octal and base 60
+numbers, lost digits, exponent look-alikes, dates, and words that are booleans.
+
+A PATH is a file, a folder, or - for standard input. In a folder, lint reads the
+.yml and .yaml files, and those without an extension under group_vars and
+host_vars. Each document's dialect is detected unless --dialect gives it.
+
+The comment "# ensure-lint: ignore" silences its line, or the next if it stands
+alone. "ignore=octal,date" names checks, and "ignore-file" covers the file.
+
+Exits 3 when findings remain, and 1 when a file could not be read or parsed.`,
+		Example: `  ensure yaml lint .
+  ensure yaml lint --fix group_vars/
+  helm template ./chart | ensure yaml lint --format sarif -`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: o.run,
+	}
+	o.dialect.addTo(cmd, "default: detected")
+	cmd.Flags().StringVar(&o.format, "format", "text", "text, json or sarif")
+	cmd.Flags().StringArrayVar(&o.exclude, "exclude", nil, "in folders, skip names or paths that match this `glob`; may be repeated")
+	cmd.Flags().BoolVar(&o.fix, "fix", false, "quote what was meant as text, and report what remains")
+	return cmd
+}
+
+// A fileResult is the outcome for one file.
+type fileResult struct {
+	fixed, remaining []lint.Finding
+	err              error
+}
+
+func (o *lintOptions) run(cmd *cobra.Command, paths []string) error {
+	if err := o.validate(cmd, paths); err != nil {
+		return err
+	}
+	files, faults := findFiles(paths, o.exclude)
+	if len(files) == 0 && len(faults) == 0 {
+		cli.Warn(cmd, "found no YAML files")
+	}
+
+	findings := []lint.Finding{}
+	for _, result := range o.lintAll(cmd, files) {
+		for _, f := range result.fixed {
+			cmd.PrintErrf("%s:%d:%d: quoted %s\n", f.File, f.Line, f.Column, f.Scalar)
+		}
+		findings = append(findings, result.remaining...)
+		if result.err != nil {
+			faults = append(faults, result.err)
+		}
+	}
+	if err := o.print(cmd, findings, faults); err != nil {
+		return err
+	}
+	for _, fault := range faults {
+		cmd.PrintErrln("ensure:", fault)
+	}
+	switch {
+	case len(faults) > 0:
+		return cli.Failed
+	case len(findings) > 0:
+		return cli.Differs
+	}
+	return nil
+}
+
+func (o *lintOptions) validate(cmd *cobra.Command, paths []string) error {
+	if cli.WantsJSON(cmd) && !cmd.Flags().Changed("format") {
+		o.format = "json"
+	}
+	switch {
+	case !slices.Contains([]string{"text", "json", "sarif"}, o.format):
+		return fmt.Errorf("unknown --format %q: expected text, json or sarif", o.format)
+	case cli.WantsJSON(cmd) && o.format == "text":
+		return errors.New("--json contradicts --format text")
+	case o.fix && slices.Contains(paths, stdinPath):
+		return errors.New("--fix needs files; it cannot rewrite standard input")
+	}
+	return validateGlobs(o.exclude)
+}
+
+// lintAll works on several files at once, and returns results in their order.
+func (o *lintOptions) lintAll(cmd *cobra.Command, files []string) []fileResult {
+	progress := cli.NewProgress(cmd)
+	defer progress.Clear()
+	results := make([]fileResult, len(files))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range files {
+		progress.Show("%d/%d %s", i+1, len(files), path)
+		workers.Go(func() error {
+			results[i] = o.lintFile(cmd, path)
+			return nil
+		})
+	}
+	_ = workers.Wait() // each result holds its own error
+	return results
+}
+
+func (o *lintOptions) lintFile(cmd *cobra.Command, path string) (result fileResult) {
+	data, err := readInput(cmd, path)
+	if err != nil {
+		return fileResult{err: err}
+	}
+	result.remaining, result.err = lint.Check(label(path), data, o.dialect.Dialect)
+	if !o.fix || !slices.ContainsFunc(result.remaining, isFixable) {
+		return result
+	}
+
+	content, fixed, err := lint.Fix(path, data, o.dialect.Dialect)
+	if err == nil {
+		err = rewrite(path, data, content)
+	}
+	if err != nil {
+		return fileResult{remaining: result.remaining, err: err}
+	}
+	// The quotes have moved the columns of what remains.
+	remaining, err := lint.Check(path, content, o.dialect.Dialect)
+	return fileResult{fixed, remaining, err}
+}
+
+func isFixable(f lint.Finding) bool { return f.Fixable }
+
+func (o *lintOptions) print(cmd *cobra.Command, findings []lint.Finding, faults []error) error {
+	switch o.format {
+	case "json":
+		return cli.PrintJSON(cmd, findings)
+	case "sarif":
+		return cli.PrintJSON(cmd, sarifLog(cmd.Root().Version, findings, faults))
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, f := range findings {
+		fmt.Fprintf(out, "%s:%d:%d: %s [%s]\n", f.File, f.Line, f.Column, f.Message, f.Check)
+	}
+	return out.Flush()
+}
