@@ -1,6 +1,10 @@
 package testlab
 
-import "path/filepath"
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 // UseCollection points the lab's Ansible at the built collection, and keeps
 // its scratch files in the lab. Run it with `-i localhost, -c local`, or
@@ -12,4 +16,24 @@ func (l *Lab) UseCollection() {
 	l.Setenv("ANSIBLE_REMOTE_TMP", filepath.Join(l.Home, "remote-tmp"))
 	l.Setenv("ANSIBLE_PYTHON_INTERPRETER", Tool(l.T, "python3"))
 	l.Setenv("ANSIBLE_GATHERING", "explicit")
+}
+
+// UseSSHD makes the lab's Ansible reach every host through s, with pipelining
+// and a persistent connection.
+func (l *Lab) UseSSHD(s *SSHD) {
+	l.Setenv("ANSIBLE_SSH_COMMON_ARGS", "-F "+s.Config)
+	l.Setenv("ANSIBLE_SSH_CONTROL_PATH_DIR", s.Sockets)
+	l.Setenv("ANSIBLE_PIPELINING", "true")
+}
+
+// OldestAnsible returns the path of a program, such as ansible-playbook, from
+// the oldest ansible-core that the collection supports.
+func OldestAnsible(t testing.TB, program string) string {
+	t.Helper()
+	Tool(t, program)
+	path := filepath.Join(ToolsDir(t), "ansible-2.16", "bin", program)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("ansible-core 2.16 is not installed; `make test` installs it: %v", err)
+	}
+	return path
 }

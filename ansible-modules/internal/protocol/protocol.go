@@ -3,15 +3,9 @@
 package protocol
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"maps"
-	"os"
-	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/upload"
 )
 
 // A Request is one task.
@@ -20,6 +14,12 @@ type Request struct {
 	// Args holds the user's options, less `kind`. Numbers are json.Number.
 	Args               map[string]any
 	Check, Diff, NoLog bool
+	// Upload holds the controller's side of `source` options. It is nil when
+	// they name files on this host.
+	Upload *upload.Sources
+	// Helpers maps the name of each further program that the action plugin put
+	// in the cache to its absolute path.
+	Helpers map[string]string
 }
 
 // A Result is what a task reports. It is printed beside an error too.
@@ -43,30 +43,3 @@ type Diff struct {
 
 // A Task runs one kind of request.
 type Task func(context.Context, Request) (Result, error)
-
-// Main serves one request and exits.
-func Main(tasks map[string]Task) {
-	data, err := io.ReadAll(os.Stdin)
-	if len(os.Args) > 1 {
-		data, err = os.ReadFile(os.Args[1])
-	}
-	var args map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err = errors.Join(err, decoder.Decode(&args))
-	request := Request{Kind: fmt.Sprint(args["kind"]), Args: args,
-		Check: args["_ansible_check_mode"] == true, Diff: args["_ansible_diff"] == true, NoLog: args["_ansible_no_log"] == true}
-	maps.DeleteFunc(args, func(name string, _ any) bool { return name == "kind" || strings.HasPrefix(name, "_ansible_") })
-	var result Result
-	if task := tasks[request.Kind]; task != nil && err == nil {
-		result, err = task(context.Background(), request)
-	} else if err == nil {
-		err = fmt.Errorf("unknown kind %q", request.Kind)
-	}
-	out := map[string]any{"changed": result.Changed, "msg": result.Msg, "warnings": append([]string{}, result.Warnings...), "diff": result.Diff}
-	maps.Copy(out, result.Values)
-	if err != nil {
-		out["failed"], out["msg"] = true, err.Error()
-	}
-	_ = json.NewEncoder(os.Stdout).Encode(out)
-}

@@ -1,0 +1,127 @@
+"""The action behind every module. It delivers the binary and the task, and holds no resource logic."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from typing import Any, ClassVar
+
+from ansible.errors import AnsibleActionFail, AnsibleFileNotFound
+from ansible.module_utils.parsing.convert_bool import boolean
+from ansible.plugins.action import ActionBase
+from ansible.release import __version__ as ansible_version
+
+from .cache import Cache
+from .exchange import Exchange
+from .programs import Program
+from .shell import Shell
+from .sources import Sources
+
+# Before 2.19, text is a template unless it is marked otherwise.
+if tuple(map(int, ansible_version.split(".")[:2])) < (2, 19):
+    from ansible.utils.unsafe_proxy import wrap_var as _literal
+else:
+    _literal = dict
+
+_OFF = ("false", "off", "no", "none", "0")
+
+
+class EnsureAction(ActionBase):
+    """A subclass names its module, and may add to `programs`."""
+
+    kind: ClassVar[str]
+    program: ClassVar[str] = "ensure-module"
+
+    _supports_async = True
+    _supports_check_mode = True
+
+    def programs(self, args: dict[str, Any], task_vars: dict[str, Any]) -> list[Program]:
+        """Returns the module binary, then any helpers that must be in the cache with it.
+
+        The module finds a helper's path under its name in protocol.Request.Helpers.
+        """
+        return [Program.bundled(self.program)]
+
+    def setting(self, name: str, task_vars: dict[str, Any]) -> Any:
+        """Returns a variable of the host that the task runs on, else the controller's upper-case one."""
+        variables = task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, task_vars)
+        if name not in variables:
+            return os.environ.get(name.upper()) or None
+        return self._templar.copy_with_new_env(available_variables=variables).template(variables[name])
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        task_vars = task_vars or {}
+        super().run(tmp, task_vars)
+        cache, sources = self._cache(task_vars), Sources(self._loader, self._find_source)
+        try:
+            args = self._arguments(sources)
+            programs = self.programs(args, task_vars)
+            delivery = {"environment": self._environment(), "helpers": _file_names(programs[1:])}
+            exchange = Exchange(cache, programs, sources)
+            result = (
+                exchange.start(args, delivery, self._job()) if self._task.async_val else exchange.run(args, delivery)
+            )
+        except OSError as error:
+            raise AnsibleActionFail(f"on the controller: {error}") from None
+        finally:
+            sources.clean()
+            cache.clean()
+        if cache.warnings:
+            result["warnings"] = result.get("warnings", []) + cache.warnings
+        return dict(_literal(result))
+
+    def _cache(self, task_vars: dict[str, Any]) -> Cache:
+        use_stdin = self.setting("ensure_stdin", task_vars)
+        shell = Shell(self, use_stdin=use_stdin is None or boolean(use_stdin))
+        parent = self.setting("ensure_cache", task_vars)
+        if parent is None or parent is True:
+            return Cache(shell, None, keep=True)
+        if str(parent).lower() in _OFF:
+            return Cache(shell, None, keep=False)
+        if not f"{parent}/".startswith(("/", "~/")) or parent == "":
+            raise AnsibleActionFail(f"ensure_cache is {parent!r}; expected false, or a path that starts with / or ~/")
+        return Cache(shell, str(parent), keep=True)
+
+    def _arguments(self, sources: Sources) -> dict[str, Any]:
+        args = dict(self._task.args)
+        if args.get("kind") not in (None, self.kind):
+            raise AnsibleActionFail(f'option "kind": is unknown to ensure.core.{self.kind}, whose name gives the kind')
+        if not boolean(args.get("remote_src"), strict=False):
+            args = sources.add(self.kind, args)
+            if self.kind == "batch" and isinstance(args.get("resources"), list):
+                args["resources"] = [
+                    sources.add(item.get("kind"), item) if isinstance(item, dict) else item
+                    for item in args["resources"]
+                ]
+        return {
+            **args,
+            "kind": self.kind,
+            "_ansible_check_mode": bool(self._task.check_mode),
+            "_ansible_diff": bool(self._task.diff),
+            "_ansible_no_log": bool(self._task.no_log),
+        }
+
+    def _find_source(self, name: str) -> str:
+        try:
+            return str(self._find_needle("files", name))
+        except AnsibleFileNotFound as error:
+            raise AnsibleActionFail(f'option "source": {error}') from None
+
+    def _environment(self) -> dict[str, str]:
+        environment: dict[str, Any] = {}
+        if self._task.environment:
+            self._compute_environment_string(environment)
+        if lock_id := os.environ.get("ENSURE_LOCK_ID"):
+            environment.setdefault("ENSURE_LOCK_ID", lock_id)
+        return {str(name): str(value) for name, value in environment.items()}
+
+    def _job(self) -> dict[str, Any]:
+        return {
+            "id": f"j{secrets.randbelow(10**12)}.{os.getpid()}",
+            "dir": self._remote_expand_user(self.get_shell_option("async_dir", default="~/.ansible_async")),
+            "seconds": int(self._task.async_val),
+        }
+
+
+def _file_names(programs: list[Program]) -> dict[str, dict[str, str]]:
+    return {program.name: {platform: build.name for platform, build in program.builds.items()} for program in programs}

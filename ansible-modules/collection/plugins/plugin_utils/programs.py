@@ -1,0 +1,97 @@
+"""The executables that can be put on a target."""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from ansible.errors import AnsibleActionFail
+
+BINARIES = Path(__file__).parents[2] / "binaries"
+
+# What `uname -sm` prints on each platform.
+UNAMES = {
+    "linux_amd64": ("Linux x86_64",),
+    "linux_arm64": ("Linux aarch64", "Linux arm64"),
+    "darwin_amd64": ("Darwin x86_64",),
+    "darwin_arm64": ("Darwin arm64",),
+}
+
+
+@dataclass(frozen=True)
+class Build:
+    """A program for one platform."""
+
+    program: str
+    platform: str
+    path: Path
+    sha256: str
+    cksum: str
+
+    @classmethod
+    def of(cls, program: str, platform: str, path: Path) -> Build:
+        """Describes any executable on the controller."""
+        data = path.read_bytes()
+        return cls(program, platform, path, hashlib.sha256(data).hexdigest(), cksum(data))
+
+    @property
+    def stem(self) -> str:
+        """What the names of all its versions in the cache start with."""
+        return f"{self.program}_{self.platform}-"
+
+    @property
+    def name(self) -> str:
+        """Its name in the cache."""
+        return self.stem + self.sha256
+
+    def read(self) -> bytes:
+        data = self.path.read_bytes()
+        if hashlib.sha256(data).hexdigest() != self.sha256:
+            raise AnsibleActionFail(f"{self.path} does not have its recorded SHA-256; install it again")
+        return data
+
+
+@dataclass(frozen=True)
+class Program:
+    """An executable, with its builds by platform."""
+
+    name: str
+    builds: dict[str, Build]
+
+    @classmethod
+    def bundled(cls, name: str) -> Program:
+        """Finds one of the collection's own binaries."""
+        try:
+            index = (BINARIES / "index").read_text()
+        except FileNotFoundError:
+            raise AnsibleActionFail(
+                f"{BINARIES} is missing; install ensure.core from a release or with `make install`"
+            ) from None
+        builds = {}
+        for line in index.splitlines():
+            file, sha256, crc, size = line.split()
+            program, _, platform = file.partition("_")
+            if program == name:
+                builds[platform] = Build(name, platform, BINARIES / file, sha256, f"{crc} {size}")
+        return cls(name, builds)
+
+    def build_for(self, uname: str) -> Build:
+        platform = next((name for name, unames in UNAMES.items() if uname in unames), None)
+        if platform is None:
+            raise AnsibleActionFail(f"the target is {uname}; ensure runs on Linux and macOS, on amd64 and arm64")
+        if platform not in self.builds:
+            raise AnsibleActionFail(
+                f"there is no {self.name} for {platform}, only for {', '.join(self.builds) or 'no platform'}; "
+                "install a build that has it (make takes PLATFORMS and FULL_PLATFORMS)"
+            )
+        return self.builds[platform]
+
+
+def cksum(data: bytes) -> str:
+    """Returns what POSIX cksum prints: zlib's CRC with every bit mirrored, and the size."""
+    mirror = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+    size = len(data).to_bytes(8, "little").rstrip(b"\0")
+    crc = zlib.crc32((data + size).translate(mirror), 0xFFFFFFFF)
+    return f"{int.from_bytes(crc.to_bytes(4, 'little').translate(mirror), 'big')} {len(data)}"

@@ -1,0 +1,129 @@
+"""Lists the controller's files that a task names, and reads those that the target asks for."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from ansible.errors import AnsibleActionFail
+from ansible.parsing.dataloader import DataLoader
+
+from . import globs
+
+CHUNK = 8 << 20
+"""The most source bytes that are held, and sent in one command."""
+
+# Files this small go with the first command, until they fill the budget: that is cheaper than asking.
+_SMALL = 32 << 10
+_SMALL_BUDGET = 256 << 10
+
+_BLOCK = 256 << 10
+_VAULT_HEADER = b"$ANSIBLE_VAULT;"
+
+
+class Sources:
+    """The sources of one task."""
+
+    def __init__(self, loader: DataLoader, find: Callable[[str], str]) -> None:
+        self._loader = loader
+        self._find = find
+        self._decrypted: list[str] = []
+        self._paths: dict[str, str] = {}
+        self.sizes: dict[str, int] = {}
+        """The size of each listed file, by digest."""
+        self.listings: list[dict[str, Any]] = []
+
+    def add(self, kind: object, options: dict[str, Any]) -> dict[str, Any]:
+        """Lists a resource's source, and returns its options with the path that was found.
+
+        Options of the wrong type are left for the module to refuse.
+        """
+        key = "src" if options.get("source") is None else "source"
+        name = options.get(key)
+        if kind not in ("file", "tree") or options.get("state") not in (None, "present"):
+            return options
+        if not isinstance(name, (str, int)) or isinstance(name, bool) or name == "":
+            return options
+        path = os.path.abspath(self._find(str(name)))
+        if os.path.isdir(path) != (kind == "tree"):
+            advice = "is not a directory; use file" if kind == "tree" else "is a directory; use tree"
+            raise AnsibleActionFail(f'option "{key}": {path} {advice}')
+        given = options.get("exclude")
+        exclude = [] if given is None else list(map(str, given if isinstance(given, list) else [given]))
+        if not any(listing["path"] == path and listing["exclude"] == exclude for listing in self.listings):
+            files = list(self._walk(os.path.realpath(path), ".", globs.matcher(exclude)))
+            self.listings.append({"path": path, "exclude": exclude, "files": files})
+        return {**options, key: path}
+
+    def small(self) -> list[str]:
+        """Returns the digests of the files that are worth sending unasked."""
+        digests, total = [], 0
+        for digest, size in self.sizes.items():
+            if size <= _SMALL and total + size <= _SMALL_BUDGET:
+                digests.append(digest)
+                total += size
+        return digests
+
+    def chunks(self, digests: Iterable[str]) -> Iterator[bytes]:
+        """Yields these files end to end."""
+        chunk = bytearray()
+        for digest in digests:
+            with open(self._paths[digest], "rb") as file:
+                left = self.sizes[digest]
+                while left:
+                    block = file.read(min(left, _BLOCK))
+                    if not block:
+                        raise AnsibleActionFail(f"{file.name} changed while it was being sent")
+                    if len(chunk) + len(block) > CHUNK:
+                        yield bytes(chunk)
+                        chunk.clear()
+                    chunk += block
+                    left -= len(block)
+        yield bytes(chunk)
+
+    def clean(self) -> None:
+        for path in self._decrypted:
+            self._loader.cleanup_tmp_file(path)
+
+    def _walk(self, path: str, name: str, excluded: Callable[[str], bool]) -> Iterator[dict[str, Any]]:
+        mode = os.lstat(path).st_mode
+        entry = {"name": _unicode(name, path), "mode": mode & 0o777}
+        if stat.S_ISREG(mode):
+            digest = self._digest(path)
+            yield {**entry, "type": "file", "sha256": digest, "size": self.sizes[digest]}
+        elif stat.S_ISLNK(mode):
+            yield {**entry, "type": "link", "target": _unicode(os.readlink(path), path)}
+        elif stat.S_ISDIR(mode):
+            yield {**entry, "type": "dir"}
+            for child in sorted(os.listdir(path)):
+                member = child if name == "." else f"{name}/{child}"
+                if not excluded(member):
+                    yield from self._walk(os.path.join(path, child), member, excluded)
+        else:
+            raise AnsibleActionFail(f"the source {path} is not a regular file, a directory or a symlink")
+
+    def _digest(self, path: str) -> str:
+        with open(path, "rb") as file:
+            vaulted = file.read(len(_VAULT_HEADER)) == _VAULT_HEADER
+        if vaulted:
+            path = self._loader.get_real_file(path, decrypt=True)
+            self._decrypted.append(path)
+        sha256, size = hashlib.sha256(), 0
+        with open(path, "rb", buffering=0) as file:
+            while block := file.read(_BLOCK):
+                sha256.update(block)
+                size += len(block)
+        digest = sha256.hexdigest()
+        self._paths[digest], self.sizes[digest] = path, size
+        return digest
+
+
+def _unicode(text: str, path: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise AnsibleActionFail(f"the source {os.fsencode(path)!r} has a name that is not UTF-8") from None
+    return text

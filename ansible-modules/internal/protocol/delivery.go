@@ -1,0 +1,60 @@
+package protocol
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/upload"
+)
+
+const (
+	deliveryKey = "_ensure"
+	// workDirVariable names the directory that the launcher left for the cache.
+	workDirVariable = "ENSURE_WORK_DIR"
+)
+
+// A delivery is what the collection's action plugin sends beside a task's
+// options. The plugin and the binary ship together, so its form is private.
+type delivery struct {
+	// Environment comes on stdin to stay out of the process list.
+	Environment map[string]string `json:"environment"`
+	Upload      *upload.Sources   `json:"upload"`
+	// Helpers maps programs to their file names in the cache, by platform.
+	Helpers map[string]map[string]string `json:"helpers"`
+	Job     *job                         `json:"job"`
+}
+
+func (d delivery) setEnvironment() error {
+	for name, value := range d.Environment {
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("environment variable %q: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// leaveCache returns to the task's directory, and gives the helpers' paths. The
+// launcher starts the binary from inside the cache, so that renaming a parent
+// cannot swap the directory that it checked for another.
+func (d delivery) leaveCache() (helpers map[string]string, err error) {
+	workDir, launched := os.LookupEnv(workDirVariable)
+	if !launched {
+		return nil, nil
+	}
+	helpers = map[string]string{}
+	for name, files := range d.Helpers {
+		if helpers[name], err = filepath.Abs(files[runtime.GOOS+"_"+runtime.GOARCH]); err != nil {
+			return nil, err
+		}
+	}
+	if os.Chdir(workDir) != nil { // under become, the login user's home may be closed
+		workDir = "/"
+		if err := os.Chdir(workDir); err != nil {
+			return nil, err
+		}
+	}
+	_ = os.Unsetenv(workDirVariable)
+	return helpers, os.Setenv("PWD", workDir)
+}

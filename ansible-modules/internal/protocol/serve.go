@@ -1,0 +1,96 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+const usage = `This is an Ansible module. It reads one JSON object from the file named by its
+first argument, or from standard input, and prints one:
+
+  echo '{"kind": "line", "path": "app.conf", "line": "Port 22"}' | ensure-module
+`
+
+// Main serves one request and exits: with 0, or with 1 if the task failed.
+func Main(tasks map[string]Task) {
+	args := os.Args[1:]
+	if slices.Contains(args, "--help") || slices.Contains(args, "-h") || len(args) == 0 && term.IsTerminal(0) {
+		fmt.Print(usage)
+		os.Exit(0)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ok := serve(ctx, tasks, args, os.Stdin, os.Stdout)
+	stop()
+	if !ok {
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func serve(ctx context.Context, tasks map[string]Task, args []string, stdin io.Reader, stdout io.Writer) (ok bool) {
+	result, err := answer(ctx, tasks, args, stdin)
+	_, writeErr := stdout.Write(encode(result, err))
+	return err == nil && writeErr == nil
+}
+
+func answer(ctx context.Context, tasks map[string]Task, args []string, stdin io.Reader) (Result, error) {
+	data, err := readInput(args, stdin)
+	if err != nil {
+		return Result{}, err
+	}
+	request, delivery, err := decode(data)
+	if err != nil {
+		return Result{}, err
+	}
+	task, err := find(tasks, request.Kind)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := delivery.setEnvironment(); err != nil {
+		return Result{}, err
+	}
+	run := func(ctx context.Context) (result Result, err error) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				err = fmt.Errorf("internal error: %v", fault)
+			}
+		}()
+		if request.Helpers, err = delivery.leaveCache(); err != nil {
+			return Result{}, err
+		}
+		return task(ctx, request)
+	}
+	if delivery.Job != nil {
+		return delivery.Job.serve(ctx, data, run)
+	}
+	return run(ctx)
+}
+
+func find(tasks map[string]Task, kind string) (Task, error) {
+	if task, ok := tasks[kind]; ok {
+		return task, nil
+	}
+	kinds := slices.Sorted(maps.Keys(tasks))
+	if kind == "" {
+		return nil, option.Errorf("kind", "is required: one of %s", strings.Join(kinds, ", "))
+	}
+	if slices.Contains([]string{"manifest", "hcl", "custom"}, kind) {
+		return nil, errors.New("the kind " + kind + " needs ensure-module-full")
+	}
+	if near := option.Suggest(kind, kinds); near != "" {
+		return nil, option.Errorf("kind", "%q is unknown; did you mean %q?", kind, near)
+	}
+	return nil, option.Errorf("kind", "%q is unknown; the kinds are %s", kind, strings.Join(kinds, ", "))
+}

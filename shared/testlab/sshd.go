@@ -1,0 +1,148 @@
+package testlab
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// An SSHD is a real sshd on a loopback port, which lets in the current user
+// with a key of its own. Sessions get their own Home and TMPDIR, and the lab's
+// ENSURE_STATE.
+type SSHD struct {
+	Port int
+	User string
+	// Config is for `ssh -F`. It leads every host name to this server.
+	Config string
+	// Key is the user's private key, and KnownHosts holds the server's public one.
+	Key, KnownHosts string
+	// Home and Tmp are the sessions' HOME and TMPDIR.
+	Home, Tmp string
+	// Sockets is for ControlPath. Masters there are stopped with the server.
+	Sockets string
+
+	lab *Lab
+	dir string
+}
+
+// SSHD starts a server that stops when the test ends. If a wrapper is given,
+// such as `unshare --mount`, it is run with the server's command line added.
+func (l *Lab) SSHD(wrapper ...string) *SSHD {
+	l.T.Helper()
+	program := Tool(l.T, "sshd")
+	me, err := user.Current()
+	must(l.T, err)
+	dir, err := os.MkdirTemp(filepath.Dir(l.Dir), "ssh")
+	must(l.T, err)
+	must(l.T, os.Chmod(dir, 0o755))
+	s := &SSHD{
+		lab: l, dir: dir, User: me.Username, Config: dir + "/ssh_config", Key: dir + "/id_ed25519",
+		KnownHosts: dir + "/known_hosts", Home: dir + "/home", Tmp: dir + "/tmp", Sockets: dir + "/s",
+	}
+	for _, each := range []string{s.Home, s.Tmp, s.Sockets} {
+		must(l.T, os.Mkdir(each, 0o755))
+	}
+	for _, key := range []string{s.Key, dir + "/host_key"} {
+		l.MustRun("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key)
+	}
+	for range 5 { // another process may take the port first
+		s.configure()
+		s.makePrivsepDir(program)
+		if s.start(append(wrapper[:len(wrapper):len(wrapper)], program, "-D", "-f", dir+"/sshd_config", "-E", dir+"/log")) {
+			return s
+		}
+	}
+	l.T.Fatalf("sshd did not start:\n%s", s.Log())
+	return nil
+}
+
+// Connections counts the logins so far.
+func (s *SSHD) Connections() int { return strings.Count(s.Log(), "Accepted publickey for ") }
+
+// Commands counts the commands and SFTP sessions so far, over all connections.
+func (s *SSHD) Commands() int { return strings.Count(s.Log(), "Starting session: ") }
+
+// Log returns what the server has logged.
+func (s *SSHD) Log() string { return s.lab.Read(s.dir + "/log") }
+
+func (s *SSHD) configure() {
+	l := s.lab
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(l.T, err)
+	s.Port = listener.Addr().(*net.TCPAddr).Port
+	must(l.T, listener.Close())
+
+	l.Write(s.dir+"/log", "")
+	l.Write(s.KnownHosts, fmt.Sprintf("[127.0.0.1]:%d %s", s.Port, l.Read(s.dir+"/host_key.pub")))
+	l.Write(s.dir+"/sshd_config", fmt.Sprintf(`ListenAddress 127.0.0.1:%d
+HostKey %s/host_key
+AuthorizedKeysFile %s.pub
+AuthenticationMethods publickey
+PidFile none
+StrictModes no
+PermitUserRC no
+LogLevel VERBOSE
+MaxStartups 200
+MaxSessions 200
+Subsystem sftp internal-sftp
+SetEnv HOME=%s TMPDIR=%s ENSURE_STATE=%s
+`, s.Port, s.dir, s.Key, s.Home, s.Tmp, l.State))
+	l.Write(s.Config, fmt.Sprintf(`Host *
+  HostName 127.0.0.1
+  Port %d
+  User %s
+  IdentityFile %s
+  IdentitiesOnly yes
+  IdentityAgent none
+  UserKnownHostsFile %s
+  GlobalKnownHostsFile /dev/null
+  StrictHostKeyChecking yes
+  BatchMode yes
+`, s.Port, s.User, s.Key, s.KnownHosts))
+}
+
+// makePrivsepDir makes the empty directory that root's sshd cannot do without.
+// Its path is compiled in, and a container often lacks it.
+func (s *SSHD) makePrivsepDir(program string) {
+	complaint := s.lab.Run(program, "-t", "-f", s.dir+"/sshd_config").Stderr
+	if _, dir, missing := strings.Cut(complaint, "Missing privilege separation directory: "); missing {
+		must(s.lab.T, os.MkdirAll(strings.TrimSpace(dir), 0o755))
+	}
+}
+
+// start reports whether the server came to listen.
+func (s *SSHD) start(argv []string) bool {
+	l := s.lab
+	cmd := l.Command(argv[0], argv[1:]...)
+	log, err := os.OpenFile(s.dir+"/log", os.O_WRONLY|os.O_APPEND, 0)
+	must(l.T, err)
+	defer log.Close()
+	cmd.Stderr = log
+	must(l.T, cmd.Start())
+	ended := make(chan struct{})
+	go func() { _ = cmd.Wait(); close(ended) }()
+	l.T.Cleanup(func() {
+		sockets, _ := filepath.Glob(s.Sockets + "/*")
+		for _, socket := range sockets {
+			l.Run("ssh", "-F", s.Config, "-S", socket, "-O", "exit", "target")
+		}
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		<-ended
+	})
+
+	for deadline := time.After(time.Minute); !strings.Contains(s.Log(), "Server listening on"); {
+		select {
+		case <-ended:
+			return false
+		case <-deadline:
+			l.T.Fatalf("sshd is not listening after a minute:\n%s", s.Log())
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+	return true
+}
