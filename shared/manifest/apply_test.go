@@ -126,9 +126,9 @@ func TestFinalizerAloneIsAChange(t *testing.T) {
 	s.want(s.apply(configMap("a, finalizers: [example.com/hold]", "")), "updated ConfigMap/NS/a", "metadata.finalizers")
 }
 
-func TestFailOnConflictNamesFieldAndManager(t *testing.T) {
+func TestUnforcedConflictNamesFieldAndManager(t *testing.T) {
 	s := newSite(t)
-	s.options.FailOnConflict = true
+	s.options.ForceConflicts = new(false)
 	s.apply(configMap("a", "key: one"))
 	s.want(s.apply(configMap("a", "key: two")), "updated ConfigMap/NS/a", "data.key")
 	s.edit(configMaps+"/a", `{"data": {"key": "edited"}}`)
@@ -146,7 +146,7 @@ func TestCreateOnlyLeavesWhatExists(t *testing.T) {
 	s.wantNoWrites()
 	s.wantField(configMaps+"/ours", "data.key", "one")
 
-	s.options.CreateOnly, s.options.FailOnConflict = false, true
+	s.options.CreateOnly, s.options.ForceConflicts = false, new(false)
 	_, err := s.tryApply(configMap("ours", "key: two"))
 	s.must(err)
 	s.wantField(configMaps+"/ours", "data", "map[key:two]")
@@ -159,7 +159,7 @@ func TestClientSideApplyLeftoversAreRemoved(t *testing.T) {
 	lab.UseKube()
 	lab.MustRun("kubectl", "apply", "--validate=false", "-n", s.name, "-f", lab.Write("old.yaml", "---\n"+configMap("a", "a: one, b: two")))
 
-	s.options.FailOnConflict = true
+	s.options.ForceConflicts = new(false)
 	s.want(s.apply(configMap("a", "a: new")), "updated ConfigMap/NS/a", "data.a",
 		`metadata.labels["ensure-suite/set"]`, `metadata.labels["ensure-suite/set-namespace"]`,
 		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`, "data.b")

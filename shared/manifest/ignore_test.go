@@ -17,13 +17,13 @@ func TestIgnoredReplicasStayWithTheAutoscaler(t *testing.T) {
 	s.wantField(deployments+"/web", "spec.replicas", "2")
 
 	s.edit(deployments+"/web/scale", `{"spec": {"replicas": 7}}`)
-	s.options.FailOnConflict = true
+	s.options.ForceConflicts = new(false)
 	s.want(s.apply(deployment("replicas: 2, minReadySeconds: 2,", "")))
 	s.wantSettled(deployment("replicas: 2, minReadySeconds: 2,", ""))
 	s.want(s.apply(deployment("replicas: 2,", "")), "updated Deployment/NS/web", "spec.minReadySeconds")
 	s.wantField(deployments+"/web", "spec.replicas", "7")
 
-	s.options.IgnoreFields, s.options.FailOnConflict = nil, false
+	s.options.IgnoreFields, s.options.ForceConflicts = nil, nil
 	s.want(s.apply(deployment("replicas: 2,", "")), "updated Deployment/NS/web", "spec.replicas")
 }
 

@@ -68,7 +68,7 @@ func TestVolumeClaimIsNeverRecreated(t *testing.T) {
 
 func TestLeavingRollingUpdatesIsAnUpdateInPlace(t *testing.T) {
 	s := newSite(t)
-	s.options.Recreate, s.options.FailOnConflict = true, true
+	s.options.Recreate, s.options.ForceConflicts = true, new(false)
 	s.apply(deployment("", ""), statefulSet(""))
 	uid := s.get(deployments+"/web", "metadata", "uid")
 	switched := []string{deployment("strategy: {type: Recreate},", ""), statefulSet("updateStrategy: {type: OnDelete},")}

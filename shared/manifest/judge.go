@@ -53,7 +53,7 @@ func (r *run) judge(ctx context.Context, s *step) error {
 	s.verdict = verdict{action: Updated, live: live}
 	body := r.bodyFor(s)
 	strategyChange := holdBackStrategy(body, live)
-	if r.set.FailOnConflict {
+	if !r.set.forces() {
 		if _, err := s.apply(ctx, body, dryRun, false); r.conflictsWithOthers(err, live) {
 			return fmt.Errorf("%w; allow force_conflicts, or list the field in ignore_fields", err)
 		}

@@ -66,8 +66,9 @@ type Set struct {
 	IgnoreFields []string
 	// CreateOnly creates what is missing, and neither changes nor adopts what exists.
 	CreateOnly bool
-	// FailOnConflict refuses to take a field from another field manager.
-	FailOnConflict bool
+	// ForceConflicts is true when nil. When false, a field that another field
+	// manager has set to another value is an error.
+	ForceConflicts *bool
 	// Takeover adopts objects that carry another set's marker.
 	Takeover bool
 	// Recreate deletes and creates an object whose immutable fields differ,
@@ -87,6 +88,8 @@ type Set struct {
 	// Calls do not overlap.
 	Progress func(Progress)
 }
+
+func (s Set) forces() bool { return s.ForceConflicts == nil || *s.ForceConflicts }
 
 // Validate checks the set's name and options, without a cluster.
 func (s Set) Validate() error {

@@ -128,7 +128,7 @@ func (r *run) createObject(ctx context.Context, s *step) error {
 	if r.set.CreateOnly {
 		created, err = s.create(ctx, s.desired, nil)
 	} else {
-		created, err = s.apply(ctx, s.desired, nil, !r.set.FailOnConflict)
+		created, err = s.apply(ctx, s.desired, nil, r.set.forces())
 	}
 	switch {
 	case apierrors.IsAlreadyExists(err):
@@ -147,7 +147,7 @@ func (r *run) updateObject(ctx context.Context, s *step) error {
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
-	updated, err := s.apply(ctx, r.bodyFor(s), nil, !r.set.FailOnConflict)
+	updated, err := s.apply(ctx, r.bodyFor(s), nil, r.set.forces())
 	if err != nil {
 		return err
 	}

@@ -3,12 +3,93 @@ package manifesttask
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
+type task struct {
+	set        manifest.Set
+	connection manifest.Connection
+	content    content
+	paths      []string
+	state      string
+}
+
+func (t *task) options() option.Set {
+	return slices.Concat(t.set.Options(), t.connection.Options(), option.Set{
+		{Name: "content", Field: &t.content},
+		{Name: "paths", Field: &t.paths},
+		{Name: "state", Field: &t.state, Choices: []string{"present", "absent"}},
+	})
+}
+
+// content is a manifest as text, or as an object or a list in the playbook's own YAML.
+type content []byte
+
+func (c *content) DecodeOption(value any) (err error) {
+	if text, ok := value.(string); ok {
+		*c = append(content{}, text...)
+		return nil
+	}
+	*c, err = json.MarshalIndent(value, "", " ")
+	return err
+}
+
 // Run runs one task.
-func Run(context.Context, protocol.Request) (protocol.Result, error) {
-	return protocol.Result{}, errors.ErrUnsupported
+func Run(ctx context.Context, request protocol.Request) (protocol.Result, error) {
+	var t task
+	if err := t.options().Decode(request.Args); err != nil {
+		return protocol.Result{}, err
+	}
+	if err := errors.Join(t.set.Validate(), t.read()); err != nil {
+		return protocol.Result{}, err
+	}
+	report, err := t.run(ctx, request.Check)
+
+	result := protocol.Result{Changed: report.Changed(), Values: map[string]any{
+		"resources": append([]manifest.Result{}, report.Results...),
+		"summary":   report.Summary(),
+	}}
+	if !request.NoLog { // Ansible prints warnings even then.
+		result.Warnings = report.Warnings
+	}
+	if request.Diff && report.Changed() {
+		result.Diff = []protocol.Diff{{Prepared: report.Diff()}}
+	}
+	return result, err
+}
+
+func (t *task) read() (err error) {
+	switch {
+	case t.content != nil && t.paths != nil:
+		return option.Errorf("content", `cannot go with "paths"; give only one`)
+	case t.content != nil:
+		t.set.Objects, err = manifest.Parse("content", t.content)
+	case t.paths != nil:
+		t.set.Objects, err = manifest.Read(t.paths...)
+	case t.state != "absent":
+		return option.Errorf("content", `is required, or else "paths", unless state is absent`)
+	}
+	return err
+}
+
+func (t *task) run(ctx context.Context, check bool) (manifest.Report, error) {
+	cluster, err := manifest.Connect(t.connection)
+	switch {
+	case err != nil:
+		return manifest.Report{}, err
+	case t.state == "absent" && check:
+		return cluster.PlanDelete(ctx, t.set)
+	case t.state == "absent":
+		return cluster.Delete(ctx, t.set)
+	case check:
+		return cluster.Plan(ctx, t.set)
+	default:
+		return cluster.Apply(ctx, t.set)
+	}
 }

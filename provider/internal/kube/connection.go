@@ -1,0 +1,94 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+)
+
+const blockName = "kubernetes"
+
+var errNoCluster = errors.New("the provider names no cluster: its kubernetes block needs kubeconfig, context or host. " +
+	"An empty or missing value never selects a default cluster")
+
+// A connection is the provider's kubernetes block. Nothing is read or dialled
+// until a resource needs the cluster, which another resource may yet create.
+type connection struct {
+	// known is false while the block depends on what has not been applied.
+	known bool
+	open  func() (*manifest.Cluster, error)
+}
+
+func connectionBlock() schema.Block {
+	block := schema.SingleNestedBlock{
+		MarkdownDescription: "The cluster for `ensure_manifest`: `kubeconfig` and `context`, or `host` and its credentials. " +
+			"The values may be unknown at plan time. With none of the three, there is no cluster; the provider never picks one itself.",
+		Attributes: map[string]schema.Attribute{},
+		Blocks: map[string]schema.Block{"exec": schema.SingleNestedBlock{
+			MarkdownDescription: "A credential plugin for `host`, such as `aws eks get-token`.",
+			Attributes: map[string]schema.Attribute{
+				"api_version": schema.StringAttribute{Optional: true,
+					MarkdownDescription: "The version of the plugin's protocol. The default is `client.authentication.k8s.io/v1beta1`."},
+				"command": schema.StringAttribute{Optional: true, MarkdownDescription: "The program to run. It is required in this block."},
+				"args":    schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Its arguments."},
+				"env": schema.MapAttribute{Optional: true, Sensitive: true, ElementType: types.StringType,
+					MarkdownDescription: "Variables to add to its environment."},
+			},
+		}},
+	}
+	for _, o := range new(manifest.Connection).Options() {
+		if _, isFlag := o.Field.(*bool); isFlag {
+			block.Attributes[o.Name] = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
+		} else {
+			block.Attributes[o.Name] = schema.StringAttribute{
+				Optional: true, Sensitive: o.Name == "token" || o.Name == "client_key", MarkdownDescription: o.Doc,
+			}
+		}
+	}
+	return block
+}
+
+type execModel struct {
+	APIVersion types.String      `tfsdk:"api_version"`
+	Command    types.String      `tfsdk:"command"`
+	Args       []string          `tfsdk:"args"`
+	Env        map[string]string `tfsdk:"env"`
+}
+
+func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
+	provider := attributesOf(config.Raw)
+	if c.known = provider.known(blockName); !c.known {
+		return nil
+	}
+	var settings manifest.Connection
+	if err := attributesOf(provider[blockName]).decode(settings.Options()); err != nil {
+		diags.AddAttributeError(path.Root(blockName), "Invalid kubernetes block", err.Error())
+	}
+	var exec *execModel
+	diags.Append(config.GetAttribute(ctx, path.Root(blockName).AtName("exec"), &exec)...)
+	if exec != nil {
+		settings.Exec = &manifest.Exec{APIVersion: exec.APIVersion.ValueString(), Command: exec.Command.ValueString(), Args: exec.Args, Env: exec.Env}
+	}
+	c.open = sync.OnceValues(func() (*manifest.Cluster, error) {
+		if settings.Host == "" && settings.Kubeconfig == "" && settings.Context == "" {
+			return nil, errNoCluster
+		}
+		return manifest.Connect(settings)
+	})
+	return diags
+}
+
+func (c *connection) cluster() (*manifest.Cluster, error) {
+	if !c.known {
+		return nil, errors.New("the provider's kubernetes block depends on values that are not known yet")
+	}
+	return c.open()
+}

@@ -1,0 +1,115 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/resourcevalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+var (
+	objectsPath = path.Root("objects")
+	driftPath   = path.Root("drift")
+	summaryPath = path.Root("summary")
+
+	sourceNames = []string{"content", "content_wo", "paths"}
+)
+
+func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Applies a whole Kubernetes manifest as one named set: any number of documents, with CRDs and their objects together. " +
+			"It plans before the cluster exists, shows changes by object and field path, and prunes objects that leave the manifest. " +
+			"Every change is an update in place, a new `name` included.",
+		Attributes: map[string]schema.Attribute{
+			"content": schema.StringAttribute{Optional: true, Sensitive: true,
+				MarkdownDescription: "The manifest, as YAML or JSON. Plans hide it, but Terraform's state holds it in clear. Give one of `content`, `content_wo` and `paths`."},
+			"content_wo": schema.StringAttribute{Optional: true, Sensitive: true, WriteOnly: true,
+				MarkdownDescription: "Like `content`, but kept out of plans and state. Each plan compares it with the cluster, so a change is found without a version number. It needs Terraform or OpenTofu 1.11."},
+			"paths": schema.ListAttribute{Optional: true, ElementType: types.StringType,
+				Validators:          []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
+				MarkdownDescription: "Files, and folders of `.yaml`, `.yml` and `.json` files at any depth. They must exist at plan time, and their content stays out of plans and state."},
+			"objects": schema.SetAttribute{Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The manifest's objects, as `Kind/namespace/name`, or `Kind/name` for one that declares no namespace."},
+			"drift": schema.MapAttribute{Computed: true, ElementType: types.ListType{ElemType: types.StringType},
+				MarkdownDescription: "The objects in which the cluster differed from `content` or `paths` at the last refresh, each with its field paths, `(missing)` or `(not in the manifest)`. An apply empties it."},
+			"summary": schema.StringAttribute{Computed: true,
+				MarkdownDescription: "What the last apply did, as in `unchanged=4 changed=1`. It is null after an import, and after an apply that failed."},
+		},
+	}
+	for _, o := range new(manifest.Set).Options() {
+		switch o.Field.(type) {
+		case *bool, **bool:
+			resp.Schema.Attributes[o.Name] = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
+		case *[]string:
+			resp.Schema.Attributes[o.Name] = schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: o.Doc}
+		default:
+			resp.Schema.Attributes[o.Name] = schema.StringAttribute{Required: o.Required, Optional: !o.Required, MarkdownDescription: o.Doc}
+		}
+	}
+}
+
+func (r *manifestResource) ConfigValidators(context.Context) []resource.ConfigValidator {
+	var sources []path.Expression
+	for _, name := range sourceNames {
+		sources = append(sources, path.MatchRoot(name))
+	}
+	return []resource.ConfigValidator{resourcevalidator.ExactlyOneOf(sources...)}
+}
+
+// ValidateConfig leaves files to the plan, since validation may run where they are not.
+func (r *manifestResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	config := attributesOf(req.Config.Raw)
+	if config.known("name") {
+		if _, err := config.set(); err != nil {
+			resp.Diagnostics.AddError("Invalid ensure_manifest", err.Error())
+		}
+	}
+	if config["paths"].IsNull() && config.known(sourceNames...) {
+		if _, err := config.objects(); err != nil && !errors.Is(err, errNoSource) {
+			resp.Diagnostics.AddError("Invalid manifest", err.Error())
+		}
+	}
+}
+
+// set returns the set that a configuration or a state describes, without its objects.
+func (a attributes) set() (set manifest.Set, err error) {
+	if err := a.decode(set.Options()); err != nil {
+		return set, err
+	}
+	return set, set.Validate()
+}
+
+// errNoSource comes from a state, which has no manifest after an import or with content_wo.
+var errNoSource = errors.New("no manifest is given")
+
+func (a attributes) objects() ([]manifest.Object, error) {
+	for _, name := range []string{"content", "content_wo"} {
+		if text, given := plain(a[name]).(string); given {
+			return manifest.Parse(name, []byte(text))
+		}
+	}
+	var paths []string
+	if err := a.decode(option.Set{{Name: "paths", Field: &paths}}); err != nil || paths == nil {
+		return nil, errors.Join(errNoSource, err)
+	}
+	return manifest.Read(paths...)
+}
+
+func declaredNames(objects []manifest.Object) []string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.ID().String()
+	}
+	slices.Sort(names)
+	return names
+}
