@@ -7,13 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // writeBareValues writes values for which no module says what is allowed.
@@ -65,14 +63,12 @@ func (m *Module) checkValues(values map[string]any, complete bool) error {
 }
 
 func (v *Variable) checkType(value any) error {
-	text, err := Encode(value)
+	got, err := evaluated(value)
 	if err != nil || v.constraint == nil {
 		return err
 	}
 	// A type that is newer than this reader is left for Terraform to check.
 	if want, _, diags := typeexpr.TypeConstraintWithDefaults(v.constraint); !diags.HasErrors() {
-		expr, _ := hclsyntax.ParseExpression([]byte(text), v.Name, hcl.InitialPos)
-		got, _ := expr.Value(nil)
 		if _, err := convert.Convert(got, want); err != nil {
 			return fmt.Errorf("expected %s: %w", v.ShortType(), err)
 		}
@@ -82,14 +78,12 @@ func (v *Variable) checkType(value any) error {
 
 // suggestInput returns the end of a sentence that names a similar input, if there is one.
 func (m *Module) suggestInput(name string) string {
-	best, nearest := "", 3
+	names := make([]string, len(m.Variables))
 	for i := range m.Variables {
-		if distance := levenshtein.Distance(name, m.Variables[i].Name, nil); distance < nearest {
-			best, nearest = m.Variables[i].Name, distance
-		}
+		names[i] = m.Variables[i].Name
 	}
-	if best == "" {
-		return ""
+	if near := option.Suggest(name, names); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
 	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return ""
 }

@@ -110,28 +110,3 @@ func (d *decoder) orderedValue(expr hcl.Expression) any {
 	}
 	return goValue(value)
 }
-
-// goValue converts a known value to what Encode takes.
-func goValue(value cty.Value) any {
-	switch t := value.Type(); {
-	case value.IsNull():
-		return nil
-	case t == cty.String:
-		return value.AsString()
-	case t == cty.Number:
-		return value.AsBigFloat()
-	case t == cty.Bool:
-		return value.True()
-	case t.IsObjectType() || t.IsMapType():
-		object := map[string]any{}
-		for key, item := range value.AsValueMap() {
-			object[key] = goValue(item)
-		}
-		return object
-	}
-	list := []any{}
-	for _, item := range value.AsValueSlice() {
-		list = append(list, goValue(item))
-	}
-	return list
-}

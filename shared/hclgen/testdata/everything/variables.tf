@@ -39,6 +39,24 @@ variable "replicas" {
   }
 }
 
+variable "zones" {
+  type = set(string)
+
+  validation {
+    condition     = length(var.zones) > 0
+    error_message = "Name a zone."
+  }
+}
+
+variable "bucket" {
+  type = string
+
+  validation {
+    condition     = can(regex("^[a-z]+$", var.bucket)) && length(var.bucket) < 20
+    error_message = "Not ${var.bucket}."
+  }
+}
+
 variable "pair" {
   type = tuple([bool, map(string), object({ id = number, for = string })])
 }
