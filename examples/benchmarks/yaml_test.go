@@ -1,7 +1,9 @@
 package benchmarks
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -48,19 +50,26 @@ spec:
               memory: 128Mi
 `
 
-func yamlManifests(size int) string {
-	var text strings.Builder
-	for i := 0; text.Len() < size; i++ {
-		fmt.Fprintf(&text, yamlDeployment, i)
+// writeYAMLManifests fills a file to that size, and returns how many objects
+// it holds.
+func writeYAMLManifests(b *testing.B, path string, size int) (count int) {
+	b.Helper()
+	file, err := os.Create(path)
+	for written := 0; written < size && err == nil; count++ {
+		var n int
+		n, err = fmt.Fprintf(file, yamlDeployment, count)
+		written += n
 	}
-	return text.String()
+	if err := errors.Join(err, file.Close()); err != nil {
+		b.Fatal(err)
+	}
+	return count
 }
 
 func BenchmarkYAMLLint(b *testing.B) {
 	lab := testlab.New(b)
-	lab.Write("small.yaml", yamlManifests(2<<20))
-	large := yamlManifests(20 << 20)
-	lab.Write("large.yaml", large)
+	writeYAMLManifests(b, lab.Path("small.yaml"), 2<<20)
+	inLarge := writeYAMLManifests(b, lab.Path("large.yaml"), 20<<20)
 
 	// yamllint points at the end of a scalar and we at its start, so only
 	// lines are compared.
@@ -86,8 +95,8 @@ func BenchmarkYAMLLint(b *testing.B) {
 		name: "ensure yaml lint, 20 MB", exit: 3,
 		command: func() *exec.Cmd { return lab.Command("ensure", "yaml", "lint", "large.yaml") },
 		result: func(stdout string) string {
-			if got, want := strings.Count(stdout, "\n"), strings.Count(large, "0300\nspec"); got != want {
-				b.Fatalf("got %d findings, want %d", got, want)
+			if got := strings.Count(stdout, "\n"); got != inLarge {
+				b.Fatalf("got %d findings, want %d", got, inLarge)
 			}
 			return ""
 		},

@@ -217,6 +217,7 @@ func TestLoadRefuses(t *testing.T) {
 		{Ansible, aliasChain(5, strings.Repeat("x", 100_000), tenfold), "aliases expand past the limit"},
 		{Ansible, aliasChain(maxDepth+1, "x", "[%s]"), "nesting is deeper than the limit of 500"},
 		{Ansible, strings.Repeat("[", 501) + strings.Repeat("]", 501), "f.yml:1:501: nesting is deeper"},
+		{Ansible, strings.Repeat("{<<: ", 501) + "{}" + strings.Repeat("}", 501), "nesting is deeper"},
 		{Ansible, strings.Repeat("[", 1_000_000), "exceeded max depth"},
 		{Ansible, string(make([]byte, MaxSize+1)), "larger than the limit of 64 MiB"},
 	}

@@ -77,7 +77,7 @@ func (b *builder) mergeSources(key, srcValue *yaml.Node, depth int) ([]Pair, err
 	if b.dialect == CloudFormation {
 		return nil, errorAt(key, "CloudFormation does not allow merge keys; write the entries out")
 	}
-	value, err := b.build(srcValue, depth, false)
+	value, err := b.build(srcValue, depth+1, false)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,10 @@
 package lint
 
-import "github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+import (
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+)
 
 // A place is where a value stands in its document. Sequences add no level.
 type place struct {
@@ -42,5 +46,5 @@ func isContainerList(key string) bool { return key == "containers" || key == "in
 // prefersText recognises the places in which yes and no are words: a list of
 // names, and the environment of an Ansible task, where no would become False.
 func (p place) prefersText(d yaml11.Dialect) bool {
-	return p.amongText && p.key != "when" || d == yaml11.Ansible && p.parent == "environment"
+	return p.amongText && !strings.HasSuffix(p.key, "when") || d == yaml11.Ansible && p.parent == "environment"
 }

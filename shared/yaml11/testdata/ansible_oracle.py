@@ -9,7 +9,7 @@ import json
 import sys
 from typing import Any
 
-from ansible.parsing.dataloader import DataLoader  # type: ignore[import-untyped]
+from ansible.parsing.dataloader import DataLoader
 
 KINDS: list[tuple[type | tuple[type, ...], str]] = [
     (bool, "bool"),
@@ -41,7 +41,7 @@ def plain(value: Any) -> Any:
 def describe(loader: Any, text: str) -> str:
     try:
         value = loader.load(text)
-    except Exception:  # noqa: BLE001 - any failure stops a playbook
+    except Exception:  # any failure stops a playbook
         return "error"
     entry = value.get("k") if isinstance(value, dict) else None
     kind = next((kind for types, kind in KINDS if isinstance(entry, types)), "null")

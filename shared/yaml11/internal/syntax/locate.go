@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -38,10 +39,26 @@ func locate(err error, decoder *yaml.Decoder, text []byte) *Error {
 		line, column = startLine, startColumn
 	case at < len(text) && text[at] == '\t':
 		message += "; YAML is indented with spaces, not tabs"
+	case at < len(text) && strings.HasSuffix(message, "cannot start any token"):
+		message += fmt.Sprintf(": %c; quote the value if it is text", text[at])
 	case context.Kind() == reflect.String && context.Len() > 0 && startLine != line:
 		message += fmt.Sprintf(" %s that starts on line %d", context.String(), startLine)
 	}
-	return &Error{line, column, message}
+	return &Error{line, column, message + lookalikeHint(text, line)}
+}
+
+// lookalikeHint names a likely cause on the line of an error or the one before,
+// which the parser will have taken for the start of a longer scalar.
+func lookalikeHint(text []byte, line int) string {
+	c := NewCursor(text)
+	near := text[c.Seek(max(line-1, 1), 1):c.Seek(line+1, 1)]
+	switch {
+	case bytes.ContainsRune(near, '\u00A0'):
+		return "; a no-break space (U+00A0) nearby is not a space to YAML"
+	case bytes.HasPrefix(bytes.TrimSpace(near), []byte("//")):
+		return "; a comment starts with #, not //"
+	}
+	return ""
 }
 
 // field follows a path of field names, and returns the zero Value if one is

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,9 @@ func toJSON(cmd *cobra.Command, path string, d yaml11.Dialect) error {
 	documents, err := loadDocuments(file, data, d)
 	if err != nil {
 		return err
+	}
+	if d == yaml11.Ansible && filepath.Ext(path) == ".json" && !documents[0].JSON {
+		cli.Warn(cmd, file+" is not strictly JSON, so Ansible reads it as YAML, in which 1e3 is a string")
 	}
 	var out bytes.Buffer
 	for _, document := range documents {
