@@ -71,7 +71,7 @@ func (d *decoder) fail(node *yaml11.Node, format string, args ...any) {
 var (
 	documentStart = regexp.MustCompile(`(?m)^---(\s|$)`)
 	// An unquoted password that starts with * is read as an alias.
-	quotedInput = regexp.MustCompile(`(alias \*|anchor '|cannot read ")[^\s'"]+`)
+	quotedInput = regexp.MustCompile(`(alias \*|unknown anchor |cannot read )(".*"|[^\s:;]+)`)
 )
 
 // explain adds the document to an error of the loader, and takes the input's text out of it.

@@ -101,7 +101,7 @@ func (r *run) planStep(ctx context.Context, s *step, seen metav1.Object, known b
 	case err == nil && s.action == Created && r.dryRun && s.seen == nil:
 		return r.rehearseCreate(ctx, s)
 	case kubeapi.IsWebhookDown(err) && r.dryRun:
-		return errors.New(err.Error()) // A plan does not wait for it.
+		return final{err}
 	case kubeapi.IsWebhookDown(err):
 		return r.postpone(s, "its webhook is down")
 	case s.crd.isChanging() && isSchemaError(err):

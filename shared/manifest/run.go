@@ -97,9 +97,13 @@ type notYet string
 
 func (e notYet) Error() string { return string(e) }
 
+// final is an error that is not retried, whatever its cause.
+type final struct{ error }
+
 func shouldRetry(err error) bool {
 	_, waiting := errors.AsType[notYet](err)
-	return waiting || kubeapi.IsTransient(err)
+	_, isFinal := errors.AsType[final](err)
+	return waiting || !isFinal && kubeapi.IsTransient(err)
 }
 
 // inParallel does the work for every item, and returns an error or nil for each.

@@ -68,7 +68,9 @@ func TestWebhookThatIsDownIsRetriedAndADenialIsNot(t *testing.T) {
 
 	hook.up.Store(false)
 	_, err = s.cluster.Plan(t.Context(), s.set(widget("size: 2"), hook.configuration, crd))
-	s.wantError(err, `failed calling webhook "guard.example.com"`)
+	if message := s.wantError(err, `failed calling webhook "guard.example.com"`); strings.Contains(message, "timed out") {
+		t.Errorf("the plan waited: %s", message)
+	}
 	s.options.Timeout = time.Second
 	_, err = s.tryApply(widget("size: 2"), hook.configuration, crd)
 	s.wantError(err, "timed out after 1s", `failed calling webhook "guard.example.com"`)

@@ -31,7 +31,7 @@ type Kube struct {
 	// Kubeconfig is the path of a file for KubeAdmin.
 	Kubeconfig string
 
-	dir       string
+	dir, key  string
 	transport *http.Transport
 	stops     []func()
 }
@@ -90,6 +90,9 @@ func (l *Lab) UseKube() *Kube {
 	l.Setenv("KUBECACHEDIR", filepath.Join(kube.dir, "cache"))
 	return kube
 }
+
+// ClientCertificate returns the PEM certificate and key of an administrator.
+func (k *Kube) ClientCertificate() (certificate, key string) { return k.CA, k.key }
 
 // Get returns the object at an API path, or nil if there is none.
 func (k *Kube) Get(t testing.TB, path string) map[string]any {

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -40,7 +41,8 @@ func (k *Kube) start(tools kubeTools) error {
 		k.spawn(tools.etcd, "--data-dir=etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 			"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer),
 		k.spawn(tools.apiServer, "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--secure-port="+ports[2],
-			"--tls-cert-file=cert.pem", "--tls-private-key-file=key.pem", "--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
+			"--tls-cert-file=cert.pem", "--tls-private-key-file=key.pem", "--client-ca-file=cert.pem",
+			"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
 			"--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--service-account-issuer="+k.URL,
 			"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--allow-privileged=true",
 			// With these two, no webhook or APIService behind a Service makes the server dial beyond loopback.
@@ -55,7 +57,8 @@ func (k *Kube) start(tools kubeTools) error {
 		"--controllers=namespace,garbagecollector,clusterrole-aggregation")
 }
 
-// writeCredentials makes one self-signed key serve TLS and sign service account tokens.
+// writeCredentials makes one self-signed key serve TLS, sign service account
+// tokens and identify an administrator.
 func (k *Kube) writeCredentials() error {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -64,10 +67,12 @@ func (k *Kube) writeCredentials() error {
 	template := &x509.Certificate{
 		SerialNumber: big.NewInt(1), NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour),
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
+		Subject: pkix.Name{CommonName: "admin", Organization: []string{"system:masters"}},
 	}
 	certificate, certificateErr := x509.CreateCertificate(rand.Reader, template, template, &key.PublicKey, key)
 	encodedKey, keyErr := x509.MarshalECPrivateKey(key)
 	k.CA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
+	k.key = string(pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: encodedKey}))
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(k.CA))
 	k.transport = &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}
@@ -75,7 +80,7 @@ func (k *Kube) writeCredentials() error {
 	err = errors.Join(certificateErr, keyErr)
 	for name, content := range map[string]string{
 		"cert.pem":   k.CA,
-		"key.pem":    string(pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: encodedKey})),
+		"key.pem":    k.key,
 		"tokens.csv": KubeAdmin + ",admin,1,system:masters\n" + KubeTenant + ",tenant,2\n",
 		"kubeconfig": KubeconfigText(k.URL, k.CA, KubeAdmin, ""),
 	} {

@@ -48,11 +48,11 @@ func Message(text string, object map[string]any) string {
 			hidden = append(hidden, value)
 		}
 	}
-	return Truncate(hide(text, append(hidden, secretValues(object)...)))
+	return truncate(hide(text, append(hidden, secretValues(object)...)))
 }
 
-// Truncate shortens a message that repeats a whole object, keeping both its ends.
-func Truncate(text string) string {
+// truncate shortens a message that repeats a whole object, keeping both its ends.
+func truncate(text string) string {
 	if len(text) <= maxMessage {
 		return text
 	}

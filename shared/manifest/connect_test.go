@@ -1,0 +1,94 @@
+package manifest_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
+)
+
+// bystander is a cluster that the test must not be led to.
+func bystander(t *testing.T) *httptest.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("the wrong cluster got %s %s", r.Method, r.URL)
+	}))
+	t.Cleanup(server.Close)
+	return server
+}
+
+func TestConnectNeverFallsBack(t *testing.T) {
+	lab, other := testlab.New(t), bystander(t)
+	address, _ := url.Parse(other.URL)
+	usable := testlab.KubeconfigText(other.URL, "", "token", "")
+	t.Setenv("HOME", lab.Home)
+	t.Setenv("KUBERNETES_MASTER", other.URL)
+	t.Setenv("KUBERNETES_SERVICE_HOST", address.Hostname())
+	t.Setenv("KUBERNETES_SERVICE_PORT", address.Port())
+	_, err := manifest.Connect(manifest.Connection{})
+	wantError(t, err, "no cluster is configured", lab.Home+"/.kube/config")
+
+	lab.Write(lab.Home+"/.kube/config", usable)
+	for want, connection := range map[string]manifest.Connection{
+		"no such file":                                   {Kubeconfig: lab.Path("absent")},
+		"is missing or has no context":                   {Kubeconfig: lab.Write("empty", "")},
+		`no context "prod"; set context to one of: test`: {Context: "prod"},
+		`no context ""`:                                  {Kubeconfig: lab.Write("unchosen", strings.Replace(usable, "current-context: test", "", 1))},
+		"no server":                                      {Kubeconfig: lab.Write("serverless", strings.Replace(usable, other.URL, "", 1))},
+		"host is empty":                                  {Token: "token"},
+		"give only one":                                  {Host: other.URL, Context: "test"},
+		"unable to load root certificates":               {Host: address.Host, ClusterCACertificate: "not PEM"},
+	} {
+		_, err := manifest.Connect(connection)
+		wantError(t, err, want)
+	}
+
+	t.Setenv("KUBECONFIG", lab.Path("absent"))
+	_, err = manifest.Connect(manifest.Connection{})
+	wantError(t, err, "no cluster is configured", lab.Path("absent"))
+}
+
+func TestServerThatIsNoClusterHasNoEmptySets(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	cluster, err := manifest.Connect(manifest.Connection{Host: server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = cluster.Delete(t.Context(), manifest.Set{SetID: manifest.SetID{Name: "app"}})
+	wantError(t, err, "cannot read the set's record from the cluster at "+server.URL)
+}
+
+func TestCredentials(t *testing.T) {
+	kube, lab := testlab.SharedKube(t), testlab.New(t)
+	t.Setenv("KUBECONFIG", lab.Write("other", testlab.KubeconfigText(bystander(t).URL, "", "token", "")))
+	certificate, key := kube.ClientCertificate()
+	plugin := &manifest.Exec{Command: "/bin/sh", Env: map[string]string{"TOKEN": testlab.KubeAdmin}, Args: []string{"-c",
+		`printf '{"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCredential", "status": {"token": "%s"}}' "$TOKEN"`}}
+	accepted := manifest.ErrNoSet.Error()
+	for name, c := range map[string]struct {
+		manifest.Connection
+		want string
+	}{
+		"kubeconfig":   {manifest.Connection{Kubeconfig: kube.Kubeconfig, Context: "test"}, accepted},
+		"token":        {manifest.Connection{Host: strings.TrimPrefix(kube.URL, "https://"), ClusterCACertificate: kube.CA, Token: testlab.KubeAdmin + "\n"}, accepted},
+		"certificate":  {manifest.Connection{Host: kube.URL, ClusterCACertificate: kube.CA, ClientCertificate: certificate, ClientKey: key}, accepted},
+		"exec":         {manifest.Connection{Host: kube.URL, Insecure: true, Exec: plugin}, accepted},
+		"wrong token":  {manifest.Connection{Host: kube.URL, ClusterCACertificate: kube.CA, Token: "wrong"}, "Unauthorized"},
+		"wrong name":   {manifest.Connection{Host: kube.URL, ClusterCACertificate: kube.CA, TLSServerName: "other"}, "x509"},
+		"unknown root": {manifest.Connection{Host: kube.URL, Token: testlab.KubeAdmin}, "x509"},
+	} {
+		cluster, err := manifest.Connect(c.Connection)
+		if err == nil {
+			_, err = cluster.Members(t.Context(), manifest.SetID{Name: "absent"})
+		}
+		if !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, manifest.ErrNoSet) != (c.want == accepted) {
+			t.Errorf("%s: got %v, want %s", name, err, c.want)
+		}
+	}
+}
