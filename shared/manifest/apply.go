@@ -67,7 +67,8 @@ func (c *Cluster) Apply(ctx context.Context, set Set) (Report, error) {
 func (r *run) collectResults() {
 	for _, s := range stepsWhere(r.steps, func(s *step) bool { return s.done }) {
 		r.results = append(r.results, Result{
-			ID: s.id, Action: s.action, Recreated: s.recreate, Fields: describeChanges(s.id, s.changes, r.set.ShowValues),
+			ID: s.id, Action: s.action, Recreated: s.recreate, Drifted: s.drifted,
+			Fields: describeChanges(s.id, s.changes, r.set.ShowValues),
 		})
 	}
 }

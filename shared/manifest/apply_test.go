@@ -120,6 +120,20 @@ func TestHandEditOfADeclaredFieldIsRepaired(t *testing.T) {
 	s.want(s.apply(documents...), "created ConfigMap/NS/a")
 }
 
+func TestDriftIsToldFromAChangeOfTheManifest(t *testing.T) {
+	s := newSite(t)
+	s.apply(configMap("edited", "key: a"), configMap("gone", ""), configMap("redeclared", "key: a"), configMap("left", ""))
+	s.edit(configMaps+"/edited", `{"data": {"key": "b"}}`)
+	s.remove(configMaps + "/gone")
+	var drifted []string
+	for _, result := range s.apply(configMap("edited", "key: a"), configMap("gone", ""), configMap("redeclared", "key: b"), configMap("new", "")).Results {
+		if result.Drifted {
+			drifted = append(drifted, result.Name)
+		}
+	}
+	s.wantList("drifted", drifted, "edited", "gone")
+}
+
 func TestFinalizerAloneIsAChange(t *testing.T) {
 	s := newSite(t)
 	s.apply(configMap("a", ""))

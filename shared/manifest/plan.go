@@ -34,6 +34,8 @@ func (r *run) plan(ctx context.Context) error {
 		})
 		for i, s := range steps {
 			s.fail(errs[i])
+			applied := r.members[s.id].Digest
+			s.drifted = applied != "" && (s.action == Created && !s.expires() || s.action == Updated && s.seen != nil && applied == s.digest())
 		}
 	}
 	for _, s := range reachable {

@@ -30,11 +30,24 @@ type Report struct {
 // A Result is the outcome for one object.
 type Result struct {
 	ID
-	Action Action `json:"action"`
+	Action Action
 	// Recreated marks an update that deletes the object and creates it again.
-	Recreated bool `json:"recreated,omitempty"`
+	Recreated bool
+	// Drifted marks a change whose cause is in the cluster: the object is gone,
+	// or differs although the manifest says of it what it said at the last apply.
+	Drifted bool
 	// Fields lists what an update changes.
-	Fields []FieldChange `json:"fields,omitempty"`
+	Fields []FieldChange
+}
+
+// MarshalJSON gives every result the same keys, with "changed" among them, so
+// that a script need not test for any.
+func (r Result) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]any{
+		"group": r.Group, "kind": r.Kind, "namespace": r.Namespace, "name": r.Name,
+		"action": r.Action, "changed": r.Action != Unchanged, "recreated": r.Recreated, "drifted": r.Drifted,
+		"fields": append([]FieldChange{}, r.Fields...),
+	})
 }
 
 // A FieldChange is one field that an update changes.

@@ -37,6 +37,7 @@ type step struct {
 	// seen is the live object's metadata, or nil if it does not exist or was not looked for.
 	seen metav1.Object
 	verdict
+	drifted bool
 	// done means that the cluster holds the object as the verdict wanted it.
 	done bool
 	err  error

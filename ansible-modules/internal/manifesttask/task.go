@@ -51,7 +51,7 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	}
 	report, err := t.run(ctx, request.Check)
 
-	result := protocol.Result{Changed: report.Changed(), Values: map[string]any{
+	result := protocol.Result{Changed: report.Changed(), Msg: report.Summary().String(), Values: map[string]any{
 		"resources": append([]manifest.Result{}, report.Results...),
 		"summary":   report.Summary(),
 	}}

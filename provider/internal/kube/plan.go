@@ -124,6 +124,9 @@ func (r *manifestResource) compare(ctx context.Context, req resource.ModifyPlanR
 		return false
 	}
 
+	if onlyPinnedContentDiffers(req, resp) && !slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Drifted }) {
+		return true
+	}
 	var refreshed drift
 	resp.Diagnostics.Append(req.State.GetAttribute(ctx, driftPath, &refreshed)...)
 	recreates := slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Recreated })
@@ -131,6 +134,11 @@ func (r *manifestResource) compare(ctx context.Context, req resource.ModifyPlanR
 		resp.Diagnostics.AddWarning(fmt.Sprintf("The set %s will change", set.Name), indented(report.Diff()))
 	}
 	return !report.Changed()
+}
+
+func onlyPinnedContentDiffers(req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) bool {
+	state := attributesOf(req.State.Raw)
+	return !state["content_wo_version"].IsNull() && !state["summary"].IsNull() && resp.Plan.Raw.Equal(req.State.Raw)
 }
 
 // successorKey is private data that the plan of a create leaves. In a

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/resourcevalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -34,7 +35,11 @@ func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"content": schema.StringAttribute{Optional: true, Sensitive: true,
 				MarkdownDescription: "The manifest, as YAML or JSON. Plans hide it, but Terraform's state holds it in clear. Give one of `content`, `content_wo` and `paths`."},
 			"content_wo": schema.StringAttribute{Optional: true, Sensitive: true, WriteOnly: true,
-				MarkdownDescription: "Like `content`, but kept out of plans and state. Each plan compares it with the cluster, so a change is found without a version number. It needs Terraform or OpenTofu 1.11."},
+				MarkdownDescription: "Like `content`, but kept out of plans and state. Each plan compares it with the cluster. It needs Terraform or OpenTofu 1.11."},
+			"content_wo_version": schema.Int64Attribute{Optional: true,
+				Validators: []validator.Int64{int64validator.AlsoRequires(path.MatchRoot("content_wo"))},
+				MarkdownDescription: "When set, a new value of `content_wo` plans no change until this number changes too. Use it with a value that differs on every run. " +
+					"Objects that are missing, and edits of those that are declared as before, are still repaired."},
 			"paths": schema.ListAttribute{Optional: true, ElementType: types.StringType,
 				Validators:          []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 				MarkdownDescription: "Files, and folders of `.yaml`, `.yml` and `.json` files at any depth. They must exist at plan time, and their content stays out of plans and state."},

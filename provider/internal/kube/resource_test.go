@@ -1,0 +1,318 @@
+package kube_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
+)
+
+func TestMain(m *testing.M) { testlab.RunWithKube(m) }
+
+// A module is a root module with a namespace of its own, for which NS stands.
+type module struct {
+	*testlab.Terraform
+	kube *testlab.Kube
+	tap  *testlab.KubeTap
+	name string
+}
+
+const configMaps = "/api/v1/namespaces/NS/configmaps/"
+
+var modules atomic.Int32
+
+func moduleOf(tf *testlab.Terraform) *module {
+	m := &module{Terraform: tf, kube: testlab.SharedKube(tf.T), name: fmt.Sprint("module", modules.Add(1))}
+	m.tap = m.kube.Tap(tf.T)
+	m.kube.Create(tf.T, "/api/v1/namespaces", "metadata: {name: "+m.name+"}")
+	m.Write("kubeconfig", testlab.KubeconfigText(m.tap.URL, m.tap.CA, testlab.KubeAdmin, ""))
+	m.provider(`kubeconfig = "kubeconfig"`)
+	return m
+}
+
+func newModule(t *testing.T) *module {
+	t.Parallel()
+	return moduleOf(testlab.New(t).Terraform("terraform"))
+}
+
+func (m *module) expand(text string) string { return strings.ReplaceAll(text, "NS", m.name) }
+
+func (m *module) provider(settings string) {
+	m.Write("provider.tf", "provider \"ensure\" {\n kubernetes {\n"+settings+"\n}\n}\n")
+}
+
+// resource configures the set app, in the module's namespace.
+func (m *module) resource(arguments string) {
+	m.T.Helper()
+	m.Config(m.expand("resource \"ensure_manifest\" \"app\" {\n name = \"app\"\n namespace = \"NS\"\n" + arguments + "\n}\n"))
+}
+
+func heredoc(documents ...string) string {
+	return "<<EOT\n" + strings.Join(documents, "\n---\n") + "\nEOT\n"
+}
+
+func configMap(name, data string) string {
+	return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {%s}}", name, data)
+}
+
+func secret(password string) string {
+	return "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: " + password + "}}"
+}
+
+// want checks an exit code, and parts of the output however they are wrapped.
+func (m *module) want(out testlab.Output, code int, parts ...string) string {
+	m.T.Helper()
+	text := strings.Join(strings.Fields(out.String()), " ")
+	for _, part := range parts {
+		if !strings.Contains(text, m.expand(part)) {
+			m.T.Errorf("the output lacks %q:\n%s", part, out)
+		}
+	}
+	if out.Code != code {
+		m.T.Fatalf("exit %d, want %d:\n%s", out.Code, code, out)
+	}
+	return text
+}
+
+func (m *module) tryApply() testlab.Output { return m.Run(m.Program, "apply", "-auto-approve") }
+
+func (m *module) get(path string) map[string]any { return m.kube.Get(m.T, m.expand(path)) }
+
+func (m *module) uid(path string) any {
+	m.T.Helper()
+	metadata, exists := m.get(path)["metadata"].(map[string]any)
+	if !exists {
+		m.T.Fatalf("%s does not exist", path)
+	}
+	return metadata["uid"]
+}
+
+func (m *module) wantGone(path string) {
+	m.T.Helper()
+	if m.get(path) != nil {
+		m.T.Errorf("%s still exists", path)
+	}
+}
+
+func (m *module) wantNoWrites() {
+	m.T.Helper()
+	if writes := m.tap.Writes(); len(writes) > 0 {
+		m.T.Errorf("unwanted writes: %q", writes)
+	}
+}
+
+func TestLifecycle(t *testing.T) {
+	testlab.EachTerraform(t, func(t *testing.T, tf *testlab.Terraform) {
+		m := moduleOf(tf)
+		m.resource("content = " + heredoc(configMap("a", "key: one"), configMap("b", "")))
+		m.want(m.Apply(), 0, `+ "ConfigMap/a"`, "content = (sensitive value)")
+		m.tap.Requests()
+		m.WantNoChanges()
+		m.wantNoWrites()
+
+		m.kube.Edit(t, m.expand(configMaps+"a"), `{"data": {"key": "edited"}}`)
+		m.kube.Delete(t, m.expand(configMaps+"b"))
+		m.want(m.Plan("-out=saved"), 2, "updated in-place", `- "ConfigMap/NS/a" = [ - "data.key", ]`, `- "ConfigMap/NS/b" = [ - "(missing)", ]`)
+		m.kube.Edit(t, m.expand(configMaps+"a"), `{"metadata": {"labels": null}}`) // The saved plan must survive more drift.
+		m.Apply("saved")
+		if data := fmt.Sprint(m.get(configMaps + "a")["data"]); data != "map[key:one]" {
+			t.Errorf("after the repair, data is %s", data)
+		}
+
+		m.resource("content = " + heredoc(configMap("a", "key: two")))
+		m.want(m.Apply(), 0, "The set app will change", "updated ConfigMap/NS/a data.key deleted ConfigMap/NS/b")
+		m.wantGone(configMaps + "b")
+		m.Destroy()
+		m.wantGone(configMaps + "a")
+		m.wantGone(configMaps + "ensure-set-app")
+	})
+}
+
+func TestExampleAppliesAndIsImported(t *testing.T) {
+	t.Parallel()
+	tf := testlab.New(t).Terraform("terraform")
+	kube := testlab.SharedKube(t)
+	tf.Setenv("TF_VAR_kubeconfig", kube.Kubeconfig)
+	tf.Copy("examples/resources/ensure_manifest", ".")
+	tf.Config("")
+	tf.Apply()
+	if kube.Get(t, "/api/v1/namespaces/shop/serviceaccounts/web") == nil {
+		t.Error("the service account does not exist")
+	}
+	kube.Edit(t, "/apis/apps/v1/namespaces/shop/deployments/web/scale", `{"spec": {"replicas": 7}}`)
+	tf.WantNoChanges()
+
+	tf.MustRun("terraform", "state", "rm", "ensure_manifest.shop", "ensure_manifest.web")
+	tf.MustRun("sh", "-e", "import.sh")
+	tf.Apply()
+	if summaries := strings.Count(tf.Read("terraform.tfstate"), "unchanged=2 changed=0"); summaries != 2 {
+		t.Errorf("the apply after the import changed objects:\n%s", tf.Read("terraform.tfstate"))
+	}
+	if out := tf.Run("terraform", "import", "ensure_manifest.web", "absent"); out.Code == 0 {
+		t.Errorf("a set that does not exist was imported:\n%s", out)
+	}
+}
+
+func TestSecretsReachNoPlanOrState(t *testing.T) {
+	m := newModule(t)
+	var seen strings.Builder
+	record := func(out testlab.Output, code int, parts ...string) {
+		t.Helper()
+		seen.WriteString(m.want(out, code, parts...) + m.Read("terraform.tfstate"))
+	}
+	m.Setenv("TF_LOG", "debug")
+	m.Setenv("TF_LOG_PATH", m.Path("log"))
+	m.Write("variables.tf", "variable \"secret\" {\n type = string\n ephemeral = true\n sensitive = true\n}\n")
+	content := "content_wo = " + heredoc(secret("${var.secret}"), configMap("a", "url: ${var.secret}"), configMap("b", "key: one"))
+	m.Setenv("TF_VAR_secret", "hunter1")
+	m.resource(content)
+	record(m.Apply(), 0)
+	m.WantNoChanges()
+
+	m.Setenv("TF_VAR_secret", "hunter2")
+	m.resource(content + "content_wo_version = 1")
+	record(m.Apply(), 0, "updated ConfigMap/NS/a data.url updated Secret/NS/login data.password")
+	m.Setenv("TF_VAR_secret", "hunter3")
+	m.WantNoChanges()
+	m.kube.Edit(t, m.expand(configMaps+"b"), `{"data": {"key": "edited"}}`)
+	record(m.Plan(), 2, "updated ConfigMap/NS/b data.key")
+
+	m.Write("login.yaml", secret("hunter4"))
+	m.resource("paths = [\"login.yaml\"]\n show_values = true")
+	record(m.Apply(), 0, "data.password: (hidden) -> (hidden)")
+	m.Write("login.yaml", secret("hunter5"))
+	record(m.Plan(), 2, `- "Secret/NS/login" = [ - "data.password", ]`)
+
+	if leak := regexp.MustCompile(`.{0,80}(hunter|aHVudGVy).{0,20}`).FindString(seen.String() + m.Read("log")); leak != "" {
+		t.Errorf("a secret got out: %s", leak)
+	}
+}
+
+func TestClusterFromAResourceThatDoesNotExistYet(t *testing.T) {
+	m := newModule(t)
+	m.Setenv("KUBECONFIG", m.Path("kubeconfig"))
+	cluster := fmt.Sprintf("resource \"terraform_data\" \"cluster\" {\n input = {host = %q, ca = %q}\n}\n", m.tap.URL, m.tap.CA)
+	m.Write("cluster.tf", cluster)
+	m.provider(`host = terraform_data.cluster.output.host
+		cluster_ca_certificate = terraform_data.cluster.output.ca
+		exec {
+			command = "/bin/sh"
+			args    = ["-c", "echo \"$CREDENTIAL\""]
+			env = {CREDENTIAL = jsonencode({
+				apiVersion = "client.authentication.k8s.io/v1beta1", kind = "ExecCredential", status = {token = "` + testlab.KubeAdmin + `"}
+			})}
+		}`)
+	m.resource("content = " + heredoc(configMap("a", "")))
+	wantNoRequests := func() {
+		t.Helper()
+		if requests := m.tap.Requests(); len(requests) > 0 {
+			t.Errorf("the plan sent %q", requests)
+		}
+	}
+	m.want(m.Plan(), 2, `+ "ConfigMap/a"`)
+	wantNoRequests()
+	m.Apply()
+	uid := m.uid(configMaps + "a")
+
+	m.tap.Requests()
+	m.want(m.Plan("-replace=terraform_data.cluster", "-out=saved"), 2, "Warning: The set app could not be compared", "1 to add, 1 to change, 1 to destroy")
+	wantNoRequests()
+	m.Apply("saved")
+	if m.uid(configMaps+"a") != uid {
+		t.Error("the object was recreated")
+	}
+}
+
+func TestProviderNeverPicksACluster(t *testing.T) {
+	m := newModule(t)
+	m.Setenv("KUBECONFIG", m.Path("kubeconfig"))
+	m.Write(filepath.Join(m.Home, ".kube", "config"), m.Read("kubeconfig"))
+	m.resource("content = " + heredoc(configMap("a", "")))
+	for settings, want := range map[string]string{`host = ""`: "names no cluster", `kubeconfig = "absent"`: "no such file"} {
+		m.provider(settings)
+		m.want(m.tryApply(), 1, "1 to add", want)
+	}
+	m.Write("provider.tf", "")
+	m.want(m.tryApply(), 1, "1 to add", "names no cluster")
+	if requests := m.tap.Requests(); len(requests) > 0 {
+		t.Errorf("another cluster got %q", requests)
+	}
+}
+
+func TestBadConfigurationFailsThePlan(t *testing.T) {
+	m := newModule(t)
+	m.Write("job.yaml", "---\n{apiVersion: batch/v1, kind: Job, metadata: {generateName: x-}}")
+	for arguments, want := range map[string]string{
+		``:                                   "Exactly one of these attributes must be configured",
+		`content = "kind: Pod"`:              "content:1 (document 1): apiVersion is missing",
+		`paths = ["job.yaml"]`:               "job.yaml:2 (document 1): Job: metadata.name is missing",
+		"paths = [\"x\"]\n timeout = \"30\"": `option "timeout": expected a duration`,
+		"count = 2\n content = " + heredoc(configMap("c${count.index}", "")): "two resources have the set NS/app",
+	} {
+		m.resource(arguments)
+		m.want(m.Plan(), 1, want)
+	}
+}
+
+func TestFailedCreateIsFinishedByARerunOrUndoneByADestroy(t *testing.T) {
+	broken := "{apiVersion: v1, kind: Service, metadata: {name: web}}"
+	testlab.EachTerraform(t, func(t *testing.T, tf *testlab.Terraform) {
+		m := moduleOf(tf)
+		m.resource("content = " + heredoc(configMap("a", ""), broken))
+		m.want(m.tryApply(), 1, "Service/NS/web", "spec.ports")
+		m.Destroy()
+		m.wantGone(configMaps + "a")
+
+		m.resource("content = " + heredoc(configMap("a", ""), configMap("b", ""), broken))
+		m.want(m.tryApply(), 1)
+		uid := m.uid(configMaps + "a")
+		m.resource("content = " + heredoc(configMap("a", "")))
+		m.Apply()
+		m.wantGone(configMaps + "b")
+		if m.uid(configMaps+"a") != uid {
+			t.Error("the rerun deleted what the first run had applied")
+		}
+	})
+}
+
+func TestReplacingOrRenamingLeavesTheObjectsThere(t *testing.T) {
+	m := newModule(t)
+	content := "content = " + heredoc(configMap("a", ""))
+	m.resource(content)
+	m.Apply()
+	uid := m.uid(configMaps + "a")
+	m.Apply("-replace=ensure_manifest.app")
+	if m.uid(configMaps+"a") == uid {
+		t.Error("-replace did not recreate the object")
+	}
+
+	uid = m.uid(configMaps + "a")
+	m.resource(content + "lifecycle { create_before_destroy = true }")
+	m.Apply("-replace=ensure_manifest.app")
+	m.Write("main.tf", strings.Replace(m.Read("main.tf"), `name = "app"`, `name = "renamed"`, 1))
+	m.want(m.Apply(), 0, "0 added, 1 changed, 0 destroyed")
+	m.wantGone(configMaps + "ensure-set-app")
+	if m.uid(configMaps+"a") != uid {
+		t.Error("the object was recreated")
+	}
+
+	m.kube.Delete(t, m.expand(configMaps+"ensure-set-renamed"))
+	m.want(m.Apply(), 0, `"ConfigMap/NS/ensure-set-renamed" = [ - "(missing)", ]`)
+	m.WantNoChanges()
+}
+
+func TestCreateDoesNotPruneASetThatExists(t *testing.T) {
+	m := newModule(t)
+	m.MustRun("ensure", "manifest", "apply", "--kubeconfig=kubeconfig", "--name=app", "-n", m.name, "-f", m.Write("old.yaml", configMap("old", "")))
+	m.tap.Requests()
+	m.resource("content = " + heredoc(configMap("a", "")))
+	m.want(m.tryApply(), 1, "already has a set NS/app", "deleted ConfigMap/NS/old")
+	m.wantNoWrites()
+	m.resource("takeover = true\n content = " + heredoc(configMap("a", "")))
+	m.Apply()
+	m.wantGone(configMaps + "old")
+}
