@@ -147,13 +147,13 @@ func TestExampleAppliesAndIsImported(t *testing.T) {
 	tf.WantNoChanges()
 
 	tf.MustRun("terraform", "state", "rm", "ensure_manifest.shop", "ensure_manifest.web")
+	if out := tf.Run("terraform", "import", "ensure_manifest.web", "absent"); out.Code == 0 || !strings.Contains(out.Stderr, "no such set") {
+		t.Errorf("the import of a set that does not exist gave:\n%s", out)
+	}
 	tf.MustRun("sh", "-e", "import.sh")
 	tf.Apply()
 	if summaries := strings.Count(tf.Read("terraform.tfstate"), "unchanged=2 changed=0"); summaries != 2 {
 		t.Errorf("the apply after the import changed objects:\n%s", tf.Read("terraform.tfstate"))
-	}
-	if out := tf.Run("terraform", "import", "ensure_manifest.web", "absent"); out.Code == 0 {
-		t.Errorf("a set that does not exist was imported:\n%s", out)
 	}
 }
 

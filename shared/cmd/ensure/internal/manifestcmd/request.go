@@ -1,0 +1,116 @@
+package manifestcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+)
+
+// A request is one run of a subcommand.
+type request struct {
+	set        manifest.Set
+	connection manifest.Connection
+	paths      []string
+
+	deletes, check bool
+	// fields and changesOnly say what is printed.
+	fields, changesOnly bool
+}
+
+func (r *request) run(cmd *cobra.Command, morePaths []string) error {
+	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.deletes) {
+		return errors.New("give the manifest with -f PATH")
+	}
+	// An unset shell variable must not select the default cluster.
+	for _, name := range []string{"kubeconfig", "context"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty; leave it out to use the default", name)
+		}
+	}
+	if err := r.set.Validate(); err != nil {
+		return err
+	}
+	if err := r.read(append(r.paths, morePaths...), cmd.InOrStdin()); err != nil {
+		return err
+	}
+
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	progress := cli.NewProgress(cmd)
+	r.set.Progress = func(p manifest.Progress) { progress.Show("[%d/%d] %s", p.Done, p.Total, p.Activity) }
+	report, err := r.perform(ctx)
+	progress.Clear()
+
+	cli.Warn(cmd, report.Warnings...)
+	if err == nil || len(report.Results) > 0 {
+		err = errors.Join(err, r.print(cmd, report))
+	}
+	if err == nil && r.check && report.Changed() {
+		return cli.Differs
+	}
+	return err
+}
+
+func (r *request) read(paths []string, stdin io.Reader) error {
+	if i := slices.Index(paths, "-"); i >= 0 {
+		text, err := io.ReadAll(io.LimitReader(stdin, yaml11.MaxSize+1))
+		if err != nil {
+			return err
+		}
+		if r.set.Objects, err = manifest.Parse("stdin", text); err != nil {
+			return err
+		}
+		paths = slices.Delete(paths, i, i+1)
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	objects, err := manifest.Read(paths...)
+	r.set.Objects = append(r.set.Objects, objects...)
+	return err
+}
+
+func (r *request) perform(ctx context.Context) (manifest.Report, error) {
+	cluster, err := manifest.Connect(r.connection)
+	switch {
+	case err != nil:
+		return manifest.Report{}, err
+	case r.deletes && r.check:
+		return cluster.PlanDelete(ctx, r.set)
+	case r.deletes:
+		return cluster.Delete(ctx, r.set)
+	case r.check:
+		return cluster.Plan(ctx, r.set)
+	default:
+		return cluster.Apply(ctx, r.set)
+	}
+}
+
+func (r *request) print(cmd *cobra.Command, report manifest.Report) error {
+	if cli.WantsJSON(cmd) {
+		return cli.PrintJSON(cmd, map[string]any{"resources": append([]manifest.Result{}, report.Results...), "summary": report.Summary()})
+	}
+	var out strings.Builder
+	for _, result := range report.Results {
+		switch {
+		case result.Action != manifest.Unchanged && (r.fields || r.set.ShowValues):
+			out.WriteString(manifest.Report{Results: []manifest.Result{result}}.Diff())
+		case !r.changesOnly:
+			fmt.Fprintln(&out, result)
+		}
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), out.String()+report.Summary().String())
+	return err
+}
