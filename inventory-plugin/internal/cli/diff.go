@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/diff"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/secret"
+)
+
+func newDiff() *cobra.Command {
+	in := input{ownDirsOnly: true}
+	var (
+		mask   secret.Mask
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Show the hosts, groups and variables that differ between two inventories",
+		Long: `Compare two sources, each with its own group_vars and host_vars. Variables are
+compared as each host ends up with them, so moving one without changing its
+effect is no difference. It exits 3 if there is one.`,
+		Example: `  ensure-inventory diff hosts.ini hosts.yml
+  ensure-inventory diff ../main/inventory inventory --json`,
+		Args: expect(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var sides [2]diff.Side
+			for i, path := range args {
+				inv, err := in.openSources(cmd, []string{path})
+				if err != nil {
+					return err
+				}
+				if err := inv.load(cmd, inv.Hosts); err != nil {
+					return err
+				}
+				sides[i] = diff.Side{Inventory: inv.Inventory, Vars: inv.vars}
+			}
+			changes := diff.Compare(sides[0], sides[1], mask)
+			if err := printList(cmd, asJSON, "changes", changes); err != nil || len(changes) == 0 {
+				return err
+			}
+			return errFindings
+		},
+	}
+	in.addVarsFlags(cmd)
+	addSecretsFlag(cmd, &mask)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/render"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/setup"
+)
+
+func newInit(calledAs string) *cobra.Command {
+	var (
+		in     input
+		dir    string
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "init SOURCE...",
+		Short: "Set up the inventory script beside an inventory",
+		Long: `Check the sources, then write .ensure-inventory.yml and a link named
+ensure-inventory beside their group_vars and host_vars. Give that link to
+Ansible with -i. No existing file is replaced.`,
+		Example: `  ensure-inventory init inventory/hosts.ini infra/
+  ansible-playbook -i inventory/ensure-inventory site.yml`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if in.sources = append(in.sources, args...); len(in.sources) == 0 {
+				return fmt.Errorf("usage: %s", cmd.UseLine())
+			}
+			inv, err := in.readSources(cmd, in.sources)
+			if err != nil {
+				return err
+			}
+			if _, err := render.Script(inv.Inventory, inv.combiner()); err != nil {
+				return err
+			}
+			if dir == "" {
+				dir, err = setup.Folder(inv.Dirs)
+			} else {
+				err = requireFolder("--dir", dir)
+			}
+			if err != nil {
+				return err
+			}
+			program, err := filepath.Abs(calledPath(calledAs))
+			if err != nil {
+				return err
+			}
+			changed, err := setup.Install(dir, program, in.sources, in.workspace)
+			if err != nil {
+				return err
+			}
+			return printSetup(cmd, dir, changed, asJSON)
+		},
+	}
+	in.addSourceFlag(cmd)
+	in.addReadFlags(cmd)
+	cmd.Flags().StringVar(&dir, "dir", "", "the `folder` to set up (default: that of the sources)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func printSetup(cmd *cobra.Command, dir string, changed, asJSON bool) error {
+	script, configPath := filepath.Join(dir, setup.ScriptName), filepath.Join(dir, config.FileName)
+	if asJSON {
+		return printJSON(cmd, map[string]any{"changed": changed, "script": script, "config": configPath})
+	}
+	verb := "Already set up:"
+	if changed {
+		verb = "Set up"
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), `%s %s and %s
+
+Use it with:
+  ansible-playbook -i %[2]s PLAYBOOK
+
+Ansible carries on with no hosts when a script fails. To make it stop, add to ansible.cfg:
+  [inventory]
+  any_unparsed_is_failed = true
+`, verb, script, configPath)
+	return err
+}

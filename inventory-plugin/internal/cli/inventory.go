@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/pattern"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/settings"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
+)
+
+// inventory is what a command works on.
+type inventory struct {
+	*source.Loaded
+	vars     *precedence.Resolver
+	settings settings.Settings
+}
+
+func (inv *inventory) combiner() model.Combiner {
+	return model.Combiner{Merge: inv.settings.MergeHashes}
+}
+
+// load reads the vars files of the hosts and groups, and prints every warning so far.
+func (inv *inventory) load(cmd *cobra.Command, hosts []*model.Host, groups ...*model.Group) error {
+	err := inv.vars.Load(hosts, groups...)
+	inv.printWarnings(cmd)
+	return err
+}
+
+func (inv *inventory) printWarnings(cmd *cobra.Command) {
+	const most = 20
+	for _, finding := range inv.Warnings[:min(most, len(inv.Warnings))] {
+		warn(cmd, "%s", finding)
+	}
+	if len(inv.Warnings) > most {
+		warn(cmd, "%d more; `ensure-inventory lint` lists them all", len(inv.Warnings)-most)
+	}
+}
+
+// limit returns the hosts that a pattern of --limit leaves.
+func (inv *inventory) limit(cmd *cobra.Command, limit string) ([]*model.Host, error) {
+	terms, err := pattern.SplitLimit(limit)
+	if err != nil {
+		return nil, err
+	}
+	selection, err := pattern.Select(inv.Inventory, terms)
+	for _, term := range selection.Unmatched {
+		warn(cmd, "the pattern %s matches no host or group%s", term, inv.hint(term))
+	}
+	return slices.DeleteFunc(selection.Hosts, func(h *model.Host) bool { return len(h.Groups) == 0 }), err
+}
+
+// oneHost returns the host that a name or pattern stands for.
+func (inv *inventory) oneHost(name string) (*model.Host, error) {
+	if host := inv.Host(name); host != nil {
+		return host, nil
+	}
+	terms := pattern.Split(name)
+	if len(terms) == 0 {
+		return nil, errors.New("the name of the host is empty")
+	}
+	selection, err := pattern.Select(inv.Inventory, terms)
+	switch hosts := selection.Hosts; {
+	case err != nil:
+		return nil, err
+	case len(hosts) == 0:
+		return nil, fmt.Errorf("there is no host %s%s", name, inv.hint(name))
+	case len(hosts) > 1:
+		return nil, fmt.Errorf("%s stands for %d hosts, such as %s; expected one", name, len(hosts), strings.Join(model.HostNames(hosts[:2]), " and "))
+	}
+	return selection.Hosts[0], nil
+}
+
+func (inv *inventory) hint(name string) string {
+	return spelling.Hint(name, append(model.GroupNames(inv.Groups), model.HostNames(inv.Hosts)...))
+}

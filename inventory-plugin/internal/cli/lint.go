@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/lint"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
+)
+
+func newLint(calledAs string) *cobra.Command {
+	in := input{calledAs: calledAs, lint: true}
+	var (
+		ignored []string
+		asJSON  bool
+		rules   []string
+	)
+	for _, rule := range model.Rules {
+		rules = append(rules, string(rule))
+	}
+	cmd := &cobra.Command{
+		Use:   "lint [SOURCE]...",
+		Short: "Find what Ansible accepts, but you probably did not mean",
+		Long: `Find empty and misspelt groups, vars files that are never read, priorities that
+decide nothing, values that change type, and secrets in plain text.
+It exits 3 if there is a finding. It never prints a secret.
+
+Rules:
+  ` + strings.Join(rules, "\n  "),
+		Example: `  ensure-inventory lint inventory/
+  ensure-inventory lint -i hosts.ini --ignore empty-group --json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, name := range ignored {
+				if !slices.Contains(rules, name) {
+					return fmt.Errorf("--ignore: there is no rule %s%s", name, spelling.Hint(name, rules))
+				}
+			}
+			in.sources = append(in.sources, args...)
+			findings, err := check(cmd, &in)
+			if err != nil {
+				return err
+			}
+			findings = slices.DeleteFunc(findings, func(f model.Finding) bool { return slices.Contains(ignored, string(f.Rule)) })
+			if err := printList(cmd, asJSON, "findings", findings); err != nil || len(findings) == 0 {
+				return err
+			}
+			return errFindings
+		},
+	}
+	in.addSourceFlag(cmd)
+	in.addVarsFlags(cmd)
+	cmd.Flags().StringSliceVar(&ignored, "ignore", nil, "`rules` to leave out, separated by commas")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(rules, cobra.ShellCompDirectiveNoFileComp)))
+	return cmd
+}
+
+// check lints all that can be read, so that it works in a pipeline that has no vault password.
+func check(cmd *cobra.Command, in *input) ([]model.Finding, error) {
+	sealed := 0
+	in.tolerate = func(err error) bool {
+		sealed++
+		return errors.Is(err, vault.ErrNoPassword)
+	}
+	inv, err := in.open(cmd)
+	if err != nil {
+		return nil, err
+	}
+	if err := inv.vars.Load(inv.Hosts, inv.Groups...); err != nil {
+		return nil, err
+	}
+	if sealed > 0 {
+		warn(cmd, "vault files not checked, for want of a password: %d", sealed)
+	}
+	return lint.Check(inv.Loaded, inv.vars, sealed == 0)
+}

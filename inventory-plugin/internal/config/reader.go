@@ -1,0 +1,102 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+)
+
+// reader decodes nodes and keeps the first error, so that its callers need not check each step.
+type reader struct {
+	file model.Origin
+	err  error
+}
+
+// fields holds a decoder for each key that a mapping may have.
+type fields map[string]func(*yaml11.Node)
+
+func (r *reader) fail(n *yaml11.Node, format string, args ...any) {
+	if r.err == nil {
+		r.err = r.file.At(n.Line).Errorf(format, args...)
+	}
+}
+
+func (r *reader) pairs(n *yaml11.Node) []yaml11.Pair {
+	if n.Kind != yaml11.Mapping && n.Kind != yaml11.Null {
+		r.fail(n, "expected a mapping, but found a %s", n.Kind)
+	}
+	return n.Pairs
+}
+
+func (r *reader) mapping(n *yaml11.Node, known fields) {
+	for _, pair := range r.pairs(n) {
+		if decode := known[pair.Name]; decode != nil {
+			decode(pair.Value)
+			continue
+		}
+		names := slices.Sorted(maps.Keys(known))
+		r.fail(pair.Key, "unknown option %s%s; expected %s", pair.Name, spelling.Hint(pair.Name, names), strings.Join(names, ", "))
+	}
+}
+
+// items takes a single value for a list of one.
+func items(n *yaml11.Node) []*yaml11.Node {
+	switch n.Kind {
+	case yaml11.Sequence, yaml11.Null:
+		return n.Items
+	default:
+		return []*yaml11.Node{n}
+	}
+}
+
+// scalar returns the text as written, so that a workspace 010 keeps its zero.
+func (r *reader) scalar(n *yaml11.Node) string {
+	if n.Kind >= yaml11.Sequence {
+		r.fail(n, "expected text, but found a %s", n.Kind)
+	}
+	return n.Text
+}
+
+func (r *reader) text(n *yaml11.Node) string {
+	text := r.scalar(n)
+	if text == "" {
+		r.fail(n, "expected text, but found nothing")
+	}
+	if value.IsTemplate(text) {
+		r.fail(n, "the config runs no Jinja; expected plain text, such as the attribute path tags.Name")
+	}
+	return text
+}
+
+func (r *reader) texts(n *yaml11.Node) []string {
+	var texts []string
+	for _, item := range items(n) {
+		texts = append(texts, r.text(item))
+	}
+	return texts
+}
+
+func (r *reader) boolean(n *yaml11.Node) bool {
+	switch strings.ToLower(n.Text) {
+	case "true", "yes":
+		return true
+	case "false", "no":
+	default:
+		r.fail(n, "expected true or false")
+	}
+	return false
+}
+
+func (r *reader) duration(n *yaml11.Node) time.Duration {
+	duration, err := time.ParseDuration(r.text(n))
+	if err != nil || duration <= 0 {
+		r.fail(n, "expected a duration such as 30s")
+	}
+	return duration
+}

@@ -1,0 +1,103 @@
+// Package document reads the files of an inventory, opens those that are vaults, and loads their YAML or JSON.
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+)
+
+const maxSize = 512 << 20
+
+// Loader reads documents.
+type Loader struct {
+	Keyring *vault.Keyring
+	Notes   *model.Notes
+	// Lint adds a note for each scalar whose type is likely to surprise.
+	Lint bool
+}
+
+// ReadFile returns the text of a file as UTF-8 with no byte order mark.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var text bytes.Buffer
+	if info, err := file.Stat(); err == nil && info.Size() <= maxSize {
+		text.Grow(int(info.Size()) + bytes.MinRead)
+	}
+	if _, err := text.ReadFrom(io.LimitReader(file, maxSize+1)); err != nil {
+		return nil, err
+	}
+	data := text.Bytes()
+	switch {
+	case len(data) > maxSize:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxSize>>20)
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
+	}
+	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+}
+
+// Read is ReadFile for a file that may be a vault.
+func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
+	data, err := ReadFile(path)
+	file := model.Origin{File: path, Encrypted: vault.IsEncrypted(data)}
+	if file.Encrypted {
+		if data, err = l.Keyring.Decrypt(data); err != nil {
+			return nil, file, file.Errorf("%w", err)
+		}
+		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	}
+	return data, file, err
+}
+
+// Parse loads YAML or JSON as Ansible does.
+func (l *Loader) Parse(data []byte, file model.Origin) (any, error) {
+	doc, err := yaml11.LoadOne(file.File, data, yaml11.Ansible)
+	if fault, ok := errors.AsType[*yaml11.Error](err); ok && file.Encrypted {
+		// The parser's message may quote the text.
+		return nil, file.At(fault.Line).Errorf("the decrypted text is not valid YAML here")
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, duplicate := range doc.Duplicates {
+		l.Notes.Warn(file.At(duplicate.Second.Line).Finding(model.IgnoredText, "%s, and only the last value counts", duplicate))
+	}
+	c := converter{Loader: l, file: file, done: map[*yaml11.Node]any{}}
+	return c.convert(doc.Root, ""), nil
+}
+
+// Vars returns the variables in a vars file.
+func (l *Loader) Vars(path string) ([]*model.Var, error) {
+	data, file, err := l.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.ParseVars(data, file)
+}
+
+// ParseVars returns the variables in the text of a vars file.
+func (l *Loader) ParseVars(data []byte, file model.Origin) ([]*model.Var, error) {
+	root, err := l.Parse(data, file)
+	if err != nil || value.IsEmpty(root) {
+		return nil, err
+	}
+	vars, ok := root.(*value.Map)
+	if !ok {
+		return nil, file.At(1).Errorf("expected variables as name: value, but found %s", value.TypeName(root))
+	}
+	return model.VarsOf(vars, file), nil
+}

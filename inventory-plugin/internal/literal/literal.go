@@ -1,0 +1,121 @@
+// Package literal reads the values of an INI inventory, which are Python literals where they can be and text otherwise.
+package literal
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+)
+
+const maxDepth = 200
+
+var (
+	errNoLiteral  = errors.New("not a literal")
+	errUnhashable = errors.New("a list, set or mapping cannot be a key or a member of a set; quote the value to keep it as text")
+	errTooDeep    = fmt.Errorf("the value is nested more than %d deep", maxDepth)
+)
+
+// Parse returns the value that Ansible makes of text. Tuples and sets become lists, and bytes unsafe text.
+// The error is for the few literals that make Ansible fail, such as {{1}}.
+func Parse(text string) (any, error) {
+	p := parser{rest: text}
+	v, err := p.tuple(0)
+	switch {
+	case errors.Is(err, errTooDeep):
+		return nil, err
+	case err != nil || p.peek() != 0 || strings.ContainsRune(text, 0):
+		return text, nil //nolint:nilerr // What is no literal is text.
+	case p.unhashable:
+		return nil, errUnhashable
+	}
+	return v, nil
+}
+
+type parser struct {
+	rest       string
+	depth      int
+	unhashable bool
+}
+
+// peek returns the next character that matters, or 0 at the end.
+func (p *parser) peek() byte {
+	p.rest = strings.TrimLeft(p.rest, " \t\f")
+	if p.rest == "" || p.rest[0] == '#' {
+		return 0
+	}
+	return p.rest[0]
+}
+
+func (p *parser) take(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.rest = p.rest[min(1, len(p.rest)):]
+	return true
+}
+
+// tuple reads one value, or with commas a list, up to and including closer.
+func (p *parser) tuple(closer byte) (any, error) {
+	first, err := p.value()
+	switch {
+	case err != nil:
+		return nil, err
+	case closer == 0 && p.peek() == 0, closer != 0 && p.take(closer):
+		return first, nil
+	case !p.take(','):
+		return nil, errNoLiteral
+	}
+	return p.items(value.List{first}, closer)
+}
+
+// items reads the rest of a list whose last item, if any, was followed by a comma.
+func (p *parser) items(list value.List, closer byte) (*value.List, error) {
+	for p.peek() != closer {
+		item, err := p.value()
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, item)
+		if !p.take(',') && p.peek() != closer {
+			return nil, errNoLiteral
+		}
+	}
+	if closer != 0 {
+		p.take(closer)
+	}
+	return &list, nil
+}
+
+func (p *parser) value() (any, error) {
+	if p.depth++; p.depth > maxDepth {
+		return nil, errTooDeep
+	}
+	defer func() { p.depth-- }()
+	switch {
+	case p.take('['):
+		return p.items(nil, ']')
+	case p.take('{'):
+		return p.braces()
+	case p.take('('):
+		if p.take(')') {
+			return &value.List{}, nil
+		}
+		return p.tuple(')')
+	case p.atString():
+		return p.strings()
+	}
+	for _, word := range words {
+		if rest, ok := strings.CutPrefix(p.rest, word.text); ok {
+			p.rest = rest
+			return word.value, nil
+		}
+	}
+	return p.sum()
+}
+
+var words = []struct {
+	text  string
+	value any
+}{{"True", true}, {"False", false}, {"None", nil}, {"...", "..."}, {"set()", &value.List{}}}

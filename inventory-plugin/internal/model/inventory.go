@@ -1,0 +1,190 @@
+// Package model holds hosts and groups, with what the sources say about each and where they say it.
+package model
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+)
+
+const (
+	// PriorityVar orders groups of one depth. In a source it is a setting of the group, and no variable.
+	PriorityVar = "ansible_group_priority"
+	// DefaultPriority is the priority of a group that sets none.
+	DefaultPriority = 1
+
+	maxHosts = 1_000_000
+)
+
+// Var is one assignment of a variable.
+type Var struct {
+	Name   string
+	Value  any
+	Origin Origin
+}
+
+// Host is a machine of the inventory.
+type Host struct {
+	Name   string
+	Origin Origin   // its first mention
+	Index  int      // its place in Inventory.Hosts; -1 for the implicit localhost
+	Groups []*Group // the groups that name it themselves
+	Vars   []*Var   // every assignment in the sources, in order
+}
+
+// Group is a named set of hosts and other groups.
+type Group struct {
+	Name           string
+	Origin         Origin // its first mention
+	Index          int    // its place in Inventory.Groups
+	Hosts          []*Host
+	Children       []*Group
+	Parents        []*Group
+	Vars           []*Var // every assignment in the sources, in order
+	Priority       int
+	PriorityOrigin Origin
+	Depth          int // the longest path from all; set by Inventory.Finish
+
+	linkOrigins []Origin // where each of Parents adopted it
+}
+
+// Inventory is the sum of the sources. Its slices are in the order of first mention.
+type Inventory struct {
+	Hosts          []*Host
+	Groups         []*Group
+	All, Ungrouped *Group
+	Notes
+
+	hosts  map[string]*Host
+	groups map[string]*Group
+}
+
+// New returns an inventory with only the groups all and ungrouped.
+func New() *Inventory {
+	inv := &Inventory{hosts: map[string]*Host{}, groups: map[string]*Group{}}
+	inv.All = inv.AddGroup("all", Origin{})
+	inv.Ungrouped = inv.AddGroup("ungrouped", Origin{})
+	inv.All.AddChild(inv.Ungrouped, Origin{})
+	return inv
+}
+
+// Host returns the host of that name, or nil.
+func (inv *Inventory) Host(name string) *Host { return inv.hosts[name] }
+
+// Group returns the group of that name, or nil.
+func (inv *Inventory) Group(name string) *Group { return inv.groups[name] }
+
+// AddGroup returns the group of that name, which it creates if need be.
+func (inv *Inventory) AddGroup(name string, at Origin) *Group {
+	group := inv.groups[name]
+	if group == nil {
+		group = &Group{Name: name, Origin: at, Index: len(inv.Groups), Priority: DefaultPriority}
+		inv.groups[name] = group
+		inv.Groups = append(inv.Groups, group)
+	}
+	return group
+}
+
+// AddHost returns the host of that name, which it creates if need be. As in Ansible, the port counts only
+// at a host's first mention; "" is none.
+func (inv *Inventory) AddHost(name string, port value.Int, at Origin) (*Host, error) {
+	if host := inv.hosts[name]; host != nil {
+		if port != "" && !slices.ContainsFunc(host.Vars, func(v *Var) bool { return v.Name == "ansible_port" && v.Value == port }) {
+			inv.Warn(at.Finding(IgnoredText, "port %s is ignored: a port counts only where %s is first named, at %s", port, name, host.Origin))
+		}
+		return host, nil
+	}
+	if name == "" {
+		return nil, at.Errorf("a host name is empty")
+	}
+	if len(inv.Hosts) == maxHosts {
+		return nil, at.Errorf("the inventory has more than %d hosts", maxHosts)
+	}
+	host := &Host{Name: name, Origin: at, Index: len(inv.Hosts)}
+	if port != "" {
+		host.Vars = []*Var{{Name: "ansible_port", Value: port, Origin: at}}
+	}
+	inv.hosts[name] = host
+	inv.Hosts = append(inv.Hosts, host)
+	return host, nil
+}
+
+// Enrol adds the named hosts to a group and gives each the variables. As in Ansible, a host that is named
+// like an existing group gives them to that group.
+func (inv *Inventory) Enrol(group *Group, names []string, port value.Int, vars []*Var, at Origin) error {
+	if len(names) == 0 {
+		inv.Warn(at.Finding(IgnoredText, "the range runs backwards, so it names no host"))
+	}
+	for _, name := range names {
+		host, err := inv.AddHost(name, port, at)
+		if err != nil {
+			return err
+		}
+		group.AddHost(host)
+		if namesake := inv.groups[name]; namesake == nil {
+			host.Vars = append(host.Vars, vars...)
+		} else if err := namesake.Set(vars...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddHost makes the host a member, unless it is one.
+func (g *Group) AddHost(host *Host) {
+	if !slices.Contains(host.Groups, g) {
+		host.Groups = append(host.Groups, g)
+		g.Hosts = append(g.Hosts, host)
+	}
+}
+
+// AddChild makes child a subgroup, unless it is one. Inventory.Finish finds cycles.
+func (g *Group) AddChild(child *Group, at Origin) {
+	if !slices.Contains(child.Parents, g) {
+		child.Parents = append(child.Parents, g)
+		child.linkOrigins = append(child.linkOrigins, at)
+		g.Children = append(g.Children, child)
+	}
+}
+
+// Set assigns variables, or the priority.
+func (g *Group) Set(vars ...*Var) error {
+	for _, v := range vars {
+		if v.Name != PriorityVar {
+			g.Vars = append(g.Vars, v)
+			continue
+		}
+		priority, ok := wholeNumber(v.Value)
+		if !ok {
+			return v.Origin.Errorf("%s of group %s is %s; expected an integer", PriorityVar, g.Name, value.TypeName(v.Value))
+		}
+		g.Priority, g.PriorityOrigin = priority, v.Origin
+	}
+	return nil
+}
+
+// Settings returns the group's assignments, followed by its priority if that is not the default.
+func (g *Group) Settings() []*Var {
+	if g.Priority == DefaultPriority {
+		return g.Vars
+	}
+	return append(slices.Clip(g.Vars), &Var{Name: PriorityVar, Value: value.Int(strconv.Itoa(g.Priority)), Origin: g.PriorityOrigin})
+}
+
+// wholeNumber converts as Python's int does.
+func wholeNumber(v any) (int, bool) {
+	switch v := v.(type) {
+	case bool:
+		if v {
+			return 1, true
+		}
+		return 0, true
+	case float64:
+		return int(v), math.Abs(v) < 1e18
+	}
+	n, err := strconv.Atoi(strings.TrimSpace(value.Str(v)))
+	return n, err == nil
+}

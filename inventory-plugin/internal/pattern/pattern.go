@@ -1,0 +1,116 @@
+// Package pattern selects hosts by Ansible's pattern language.
+package pattern
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/hostname"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+)
+
+// Split returns the terms of a pattern: the parts between its commas, or if it has none, between its colons
+// and spaces. An address, such as ::1, is one term.
+func Split(pattern string) []string {
+	var terms []string
+	if _, _, isAddress := hostname.Split(pattern); isAddress || strings.Contains(pattern, ",") {
+		terms = strings.Split(pattern, ",")
+	} else {
+		inBrackets := false
+		terms = strings.FieldsFunc(pattern, func(r rune) bool {
+			inBrackets = r == '[' || inBrackets && r != ']'
+			return !inBrackets && (r == ':' || unicode.IsSpace(r))
+		})
+	}
+	return tidy(terms)
+}
+
+func tidy(terms []string) []string {
+	for i, term := range terms {
+		terms[i] = strings.TrimSpace(term)
+	}
+	return slices.DeleteFunc(terms, func(term string) bool { return term == "" })
+}
+
+// SplitLimit is Split, with each term @FILE replaced by the lines of that file.
+func SplitLimit(pattern string) ([]string, error) {
+	var terms []string
+	for _, term := range Split(pattern) {
+		path, isFile := strings.CutPrefix(term, "@")
+		if !isFile {
+			terms = append(terms, term)
+			continue
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("--limit: %w", err)
+		}
+		lines := tidy(strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n"))
+		if len(lines) == 0 {
+			return nil, fmt.Errorf("--limit: %s is empty; expected a host or pattern on each line", path)
+		}
+		terms = append(terms, lines...)
+	}
+	return terms, nil
+}
+
+// Selection is the outcome of a pattern.
+type Selection struct {
+	Hosts     []*model.Host
+	Unmatched []string // the terms that name no host and no group
+}
+
+// Select applies the terms in Ansible's order: unions, then intersections (&), then exclusions (!).
+// With no union it starts from all.
+func Select(inv *model.Inventory, terms []string) (Selection, error) {
+	var unions, filters []string
+	for _, term := range terms {
+		if term[0] == '&' || term[0] == '!' {
+			filters = append(filters, term)
+		} else {
+			unions = append(unions, term)
+		}
+	}
+	var s Selection
+	if len(unions) == 0 {
+		s.Hosts = slices.Clone(inv.All.Members())
+	}
+	chosen := map[string]bool{}
+	for _, term := range unions {
+		hosts := []*model.Host{inv.Host(term)}
+		if hosts[0] == nil {
+			var err error
+			if hosts, err = s.match(inv, term); err != nil {
+				return Selection{}, err
+			}
+		}
+		for _, host := range hosts {
+			if !chosen[host.Name] {
+				chosen[host.Name] = true
+				s.Hosts = append(s.Hosts, host)
+			}
+		}
+	}
+	for _, term := range filters {
+		if err := s.filter(inv, term); err != nil {
+			return Selection{}, err
+		}
+	}
+	return s, nil
+}
+
+func (s *Selection) filter(inv *model.Inventory, term string) error {
+	if len(term) == 1 {
+		return fmt.Errorf("pattern %q: expected a host or group after it", term)
+	}
+	hosts, err := s.match(inv, term[1:])
+	matched := make(map[string]bool, len(hosts))
+	for _, host := range hosts {
+		matched[host.Name] = true
+	}
+	s.Hosts = slices.DeleteFunc(s.Hosts, func(h *model.Host) bool { return matched[h.Name] == (term[0] == '!') })
+	return err
+}

@@ -1,0 +1,100 @@
+// Package setup installs the inventory script beside an inventory.
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfstate"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/varsdir"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/yamlout"
+)
+
+// ScriptName is the name of the link that Ansible is given.
+const ScriptName = "ensure-inventory"
+
+// Folder returns where the script belongs: in the one folder that has group_vars or host_vars, else in the first.
+func Folder(sourceDirs []string) (string, error) {
+	var withVars []string
+	for _, dir := range sourceDirs {
+		if len(varsdir.In(dir)) > 0 && !slices.ContainsFunc(withVars, func(other string) bool { return varsdir.Same(dir, other) }) {
+			withVars = append(withVars, dir)
+		}
+	}
+	if len(withVars) > 1 {
+		return "", fmt.Errorf("both %s and %s have vars folders, and Ansible reads only those beside the script; merge them, or choose with --dir", withVars[0], withVars[1])
+	}
+	return slices.Concat(withVars, sourceDirs, []string{"."})[0], nil
+}
+
+// Install writes a config that lists the sources, and a link to the program. It replaces nothing, and
+// succeeds if both are already as they should be. A workspace applies to the sources that are Terraform projects.
+func Install(dir, program string, sources []string, workspace string) (changed bool, err error) {
+	text, err := configText(dir, sources, workspace)
+	if err != nil {
+		return false, err
+	}
+	configPath, link := filepath.Join(dir, config.FileName), filepath.Join(dir, ScriptName)
+	existing, err := os.ReadFile(configPath)
+	needsConfig := errors.Is(err, fs.ErrNotExist)
+	if !needsConfig && !bytes.Equal(existing, text) {
+		return false, cmp.Or(err, fmt.Errorf("%s already exists with other content; edit it, or remove it first", configPath))
+	}
+	_, err = os.Lstat(link)
+	needsLink := errors.Is(err, fs.ErrNotExist)
+	if !needsLink && !varsdir.Same(link, program) {
+		return false, fmt.Errorf("%s already exists and is not this program; remove it first", link)
+	}
+	if needsLink {
+		if err := os.Symlink(program, link); err != nil {
+			return false, err
+		}
+	}
+	if needsConfig {
+		return true, os.WriteFile(configPath, text, 0o666)
+	}
+	return needsLink, nil
+}
+
+func configText(dir string, sources []string, workspace string) ([]byte, error) {
+	base, err := realPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	var list value.List
+	for _, source := range sources {
+		path := source // a list of hosts stays as it is
+		if parent, err := realPath(filepath.Dir(source)); err == nil && exists(source) {
+			if path, err = filepath.Rel(base, filepath.Join(parent, filepath.Base(source))); err != nil {
+				return nil, err
+			}
+		}
+		if workspace != "" && tfstate.IsProject(source) {
+			list = append(list, &value.Map{Entries: []value.Entry{{Key: "terraform", Value: path}, {Key: "workspace", Value: workspace}}})
+		} else {
+			list = append(list, path)
+		}
+	}
+	return append([]byte("---\n"), yamlout.Tidy(&value.Map{Entries: []value.Entry{{Key: "version", Value: value.Int("1")}, {Key: "sources", Value: &list}}})...), nil
+}
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

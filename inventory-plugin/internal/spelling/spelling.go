@@ -1,0 +1,25 @@
+// Package spelling suggests the name that a mistyped one was meant to be.
+package spelling
+
+import (
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// Hint returns " (did you mean X?)" for the known name nearest to a mistyped one, or "" if none is near.
+func Hint(typed string, known []string) string {
+	best, nearest := "", min(2, (len(typed)+1)/2)+1
+	for _, name := range known {
+		if name == typed || max(len(name)-len(typed), len(typed)-len(name)) >= nearest {
+			continue
+		}
+		if distance := levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil); distance < nearest {
+			best, nearest = name, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return " (did you mean " + best + "?)"
+}

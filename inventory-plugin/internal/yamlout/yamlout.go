@@ -1,0 +1,193 @@
+// Package yamlout writes values as YAML. A general emitter will not do: ansible-inventory's output is matched
+// down to its quoting, folding and anchors.
+package yamlout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+)
+
+const (
+	foldColumn   = 80
+	maxSimpleKey = 128
+)
+
+// Dump writes v as ansible-inventory does: keys sorted, long lines folded, and shared values behind anchors.
+// Unlike Ansible it keeps the !unsafe of text that holds a template, which would otherwise run when read back.
+func Dump(v any) []byte {
+	e := emitter{anchors: map[any]*anchor{}}
+	e.findShared(v)
+	return e.document(v)
+}
+
+// Tidy writes v for people to edit: in its own order, unfolded, and with no anchors.
+func Tidy(v any) []byte {
+	e := emitter{tidy: true}
+	return e.document(v)
+}
+
+type emitter struct {
+	out       []byte
+	lineStart int
+	tidy      bool
+	anchors   map[any]*anchor
+	shared    int
+}
+
+// anchor has an id once its value has been met twice.
+type anchor struct {
+	id      int
+	written bool
+}
+
+func (e *emitter) findShared(v any) {
+	switch v.(type) {
+	case *value.List, *value.Map, *value.Time:
+	default:
+		return
+	}
+	if a := e.anchors[v]; a != nil {
+		if a.id == 0 {
+			e.shared++
+			a.id = e.shared
+		}
+		return
+	}
+	e.anchors[v] = &anchor{}
+	switch v := v.(type) {
+	case *value.List:
+		for _, item := range *v {
+			e.findShared(item)
+		}
+	case *value.Map:
+		for _, entry := range e.ordered(v) {
+			e.findShared(entry.Value)
+		}
+	}
+}
+
+// ordered sorts the keys if Python can compare them.
+func (e *emitter) ordered(m *value.Map) []value.Entry {
+	texts, numbers := 0, 0
+	for _, entry := range m.Entries {
+		switch entry.Key.(type) {
+		case string:
+			texts++
+		case value.Int, float64, bool:
+			numbers++
+		}
+	}
+	if e.tidy || max(texts, numbers) < len(m.Entries) {
+		return m.Entries
+	}
+	return slices.SortedFunc(slices.Values(m.Entries), func(a, b value.Entry) int {
+		if texts > 0 {
+			return strings.Compare(value.KeyText(a.Key), value.KeyText(b.Key))
+		}
+		return cmp.Compare(magnitude(a.Key), magnitude(b.Key))
+	})
+}
+
+func magnitude(key any) float64 {
+	if key == true {
+		return 1
+	}
+	f, _ := strconv.ParseFloat(value.Str(key), 64) // False is 0
+	return f
+}
+
+func (e *emitter) document(v any) []byte {
+	if m, ok := v.(*value.Map); ok && len(m.Entries) > 0 {
+		e.mapping(m, 0, true)
+	} else {
+		e.node(v, 0, false)
+		e.out = e.out[1:]
+	}
+	return append(e.out, '\n')
+}
+
+func (e *emitter) write(text string) { e.out = append(e.out, text...) }
+
+func (e *emitter) newline(indent int) {
+	e.out = append(e.out, '\n')
+	e.lineStart = len(e.out)
+	e.write(strings.Repeat(" ", indent))
+}
+
+func (e *emitter) pastFold() bool {
+	return !e.tidy && len(e.out)-e.lineStart > foldColumn && utf8.RuneCount(e.out[e.lineStart:]) > foldColumn
+}
+
+// node writes v after the colon or dash of a collection at this indent. After a dash, compact is true: a
+// collection may start on the same line.
+func (e *emitter) node(v any, indent int, compact bool) {
+	afterKey := !compact
+	if a := e.anchors[v]; a != nil && a.id > 0 {
+		if a.written {
+			e.write(fmt.Sprintf(" *id%03d", a.id))
+			return
+		}
+		e.write(fmt.Sprintf(" &id%03d", a.id))
+		a.written, compact = true, false
+	}
+	m, isMap := v.(*value.Map)
+	list, isList := v.(*value.List)
+	switch {
+	case isMap && len(m.Entries) == 0:
+		e.write(" {}")
+	case isList && len(*list) == 0:
+		e.write(" []")
+	case isMap:
+		e.mapping(m, indent+2, e.open(compact))
+	case isList && afterKey && !e.tidy:
+		e.sequence(*list, indent, false)
+	case isList:
+		e.sequence(*list, indent+2, e.open(compact))
+	case v == nil && e.tidy && afterKey:
+	default:
+		e.write(" ")
+		e.scalar(v, indent+2, true)
+	}
+}
+
+func (e *emitter) open(compact bool) bool {
+	if compact {
+		e.write(" ")
+	}
+	return compact
+}
+
+func (e *emitter) sequence(list value.List, indent int, started bool) {
+	for i, item := range list {
+		if i > 0 || !started {
+			e.newline(indent)
+		}
+		e.write("-")
+		e.node(item, indent, true)
+	}
+}
+
+func (e *emitter) mapping(m *value.Map, indent int, started bool) {
+	for i, entry := range e.ordered(m) {
+		if i > 0 || !started {
+			e.newline(indent)
+		}
+		key := value.KeyText(entry.Key)
+		simple := len(key) <= maxSimpleKey && !strings.ContainsAny(key, "\n\r")
+		if simple {
+			e.scalar(entry.Key, indent+2, false)
+		} else {
+			e.write("? ")
+			e.scalar(entry.Key, indent+2, true)
+			e.newline(indent)
+		}
+		e.write(":")
+		e.node(entry.Value, indent, !simple)
+	}
+}
