@@ -1,0 +1,216 @@
+// Package fsys is every system call that touches a managed path.
+//
+// Its paths are absolute and already resolved. No call follows a symlink in
+// any component, so a link that is swapped in later is an error, not a detour.
+package fsys
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Type is what stands at a path.
+type Type string
+
+const (
+	Missing Type = ""
+	File    Type = "file"
+	Dir     Type = "dir"
+	Link    Type = "link"
+	Other   Type = "other"
+)
+
+// Noun names the type in a sentence.
+func (t Type) Noun() string {
+	return map[Type]string{Missing: "missing", File: "a file", Dir: "a directory", Link: "a symlink", Other: "a FIFO, socket or device"}[t]
+}
+
+// Attrs are the low twelve bits of a mode, and the owners. In a change, Leave
+// keeps what is there, or what the kernel gives a new file.
+type Attrs struct{ Mode, UID, GID int }
+
+// Leave is the value of a field of Attrs that is not to be set.
+const Leave = -1
+
+// Info describes a path. Two Infos are equal only if it was not touched
+// between them, as far as the kernel's clock can tell.
+type Info struct {
+	Type Type
+	Attrs
+	Size       int64
+	Links      uint64
+	Dev, Inode uint64
+	changed    unix.Timespec
+}
+
+// Lstat describes path. A missing path is no error.
+func Lstat(path string) (Info, error) {
+	var st unix.Stat_t
+	switch err := retry(func() error { return unix.Lstat(path, &st) }); {
+	case errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENOTDIR):
+		return Info{}, nil
+	case err != nil:
+		return Info{}, pathError("inspect", path, err)
+	}
+	return infoOf(&st), nil
+}
+
+func fstat(fd int) (Info, error) {
+	var st unix.Stat_t
+	err := retry(func() error { return unix.Fstat(fd, &st) })
+	return infoOf(&st), err
+}
+
+//nolint:unconvert // the fields' types differ between platforms
+func infoOf(st *unix.Stat_t) Info {
+	info := Info{
+		Type:  Other,
+		Attrs: Attrs{Mode: int(st.Mode & 0o7777), UID: int(st.Uid), GID: int(st.Gid)},
+		Size:  st.Size, Links: uint64(st.Nlink), Dev: uint64(st.Dev), Inode: st.Ino, changed: st.Ctim,
+	}
+	switch st.Mode & unix.S_IFMT {
+	case unix.S_IFREG:
+		info.Type = File
+	case unix.S_IFDIR:
+		info.Type = Dir
+	case unix.S_IFLNK:
+		info.Type = Link
+	}
+	return info
+}
+
+// openFile opens a regular file, and cannot block on a FIFO that took its place.
+func openFile(path string, flags int) (int, error) {
+	fd, err := openNoFollow(path, flags|unix.O_NONBLOCK|unix.O_NOCTTY)
+	if err != nil {
+		return -1, pathError("open", path, err)
+	}
+	if info, err := fstat(fd); err != nil || info.Type != File {
+		_ = unix.Close(fd)
+		return -1, fmt.Errorf("%s is not a regular file", path)
+	}
+	return fd, nil
+}
+
+// Open opens a regular file for reading.
+func Open(path string) (*os.File, error) {
+	fd, err := openFile(path, unix.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+// OpenDir opens a directory for reading, syncing or locking.
+func OpenDir(path string) (*os.File, error) {
+	fd, err := openNoFollow(path, unix.O_RDONLY|unix.O_DIRECTORY)
+	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+// ReadFile returns a regular file's bytes, or an error if there are over limit.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return ReadAll(file, path, info.Size(), limit)
+}
+
+// ReadAll reads what is expected to be size bytes, and refuses over limit.
+func ReadAll(r io.Reader, name string, size, limit int64) ([]byte, error) {
+	if size <= limit {
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		if n, err := buffer.ReadFrom(io.LimitReader(r, limit+1)); n <= limit {
+			return buffer.Bytes(), err
+		}
+	}
+	return nil, fmt.Errorf("%s is larger than the limit of %d MB", name, limit>>20)
+}
+
+var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
+// Digest returns a regular file's SHA-256 as sha256sum prints it. It reads the
+// descriptor directly, since drift calls it for every file.
+func Digest(path string) (string, error) {
+	fd, err := openFile(path, unix.O_RDONLY)
+	if err != nil {
+		return "", err
+	}
+	defer unix.Close(fd) //nolint:errcheck // read-only
+	buffer := buffers.Get().(*[128 << 10]byte)
+	defer buffers.Put(buffer)
+	hash := sha256.New()
+	for {
+		switch n, err := unix.Read(fd, buffer[:]); {
+		case errors.Is(err, unix.EINTR):
+		case err != nil:
+			return "", pathError("read", path, err)
+		case n == 0:
+			return hex.EncodeToString(hash.Sum(nil)), nil
+		default:
+			hash.Write(buffer[:n])
+		}
+	}
+}
+
+// Names lists a directory, sorted.
+func Names(path string) ([]string, error) {
+	dir, err := OpenDir(path)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	slices.Sort(names)
+	return names, err
+}
+
+// Within reports whether path is dir or lies under it.
+func Within(path, dir string) bool {
+	return dir == "/" || strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
+}
+
+// at runs a call relative to the directory that holds path.
+func at(op, path string, call func(dir int, name string) error) error {
+	dir, err := openNoFollow(filepath.Dir(path), searchOnly|unix.O_DIRECTORY)
+	if err == nil {
+		err = retry(func() error { return call(dir, filepath.Base(path)) })
+		_ = unix.Close(dir)
+	}
+	return pathError(op, path, err)
+}
+
+func retry(call func() error) error {
+	for {
+		if err := call(); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
+}
+
+func pathError(op, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: path, Err: err}
+}
