@@ -1,0 +1,111 @@
+// Package lockfile reads and makes the apply lock. Its callers hold a turn in
+// the lock file's directory.
+package lockfile
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
+)
+
+const (
+	format  = 1
+	maxSize = 1 << 20
+)
+
+// Inspect describes the lock file. What it cannot read is locked.
+func Inspect(path string) (lock.Status, error) {
+	status := lock.Status{Path: path}
+	info, err := fsys.Lstat(path)
+	if status.Locked = info.Type != fsys.Missing; info.Type != fsys.File {
+		return status, err
+	}
+	file, err := fsys.Open(path)
+	if err != nil {
+		status.Locked = !errors.Is(err, os.ErrNotExist)
+		return status, nil
+	}
+	defer file.Close()
+	var holder lock.Holder
+	data, _ := fsys.ReadAll(file, path, info.Size, maxSize)
+	if json.Unmarshal(data, &holder) != nil || holder.Format != format || holder.ID == "" {
+		return status, nil // someone else's file
+	}
+	if unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB) != nil {
+		status.Holder = &holder
+		return status, nil
+	}
+	if !standsAt(file, path) { // released while we looked
+		return Inspect(path)
+	}
+	return lock.Status{Path: path, Stale: true, Holder: &holder}, nil
+}
+
+func standsAt(file *os.File, path string) bool {
+	opened, _ := file.Stat()
+	there, _ := os.Lstat(path)
+	return opened != nil && there != nil && os.SameFile(opened, there)
+}
+
+// A Held is a lock file that this process made.
+type Held struct {
+	ID   string
+	path string
+	file *os.File
+}
+
+// Create makes the lock file. It appears whole and with its kernel lock taken,
+// so no moment of death leaves a file that cannot be proved stale.
+func Create(path, command string) (*Held, error) {
+	host, _ := os.Hostname()
+	holder := lock.Holder{
+		Format: format, ID: rand.Text(), Command: command, PID: os.Getpid(),
+		User: account.UserName(os.Geteuid()), Host: host, Since: time.Now().UTC().Truncate(time.Second),
+	}
+	data, _ := json.Marshal(holder)
+	pending, err := fsys.Begin(path, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot create the lock: %w", err)
+	}
+	defer pending.Discard()
+	held := &Held{ID: holder.ID, path: path}
+	err = pending.Fill(bytes.NewReader(append(data, '\n')), fsys.Attrs{Mode: 0o644, UID: fsys.Leave, GID: fsys.Leave}, "")
+	if err == nil {
+		// NFS grants an exclusive lock only on a file that is open for writing.
+		held.file, err = os.OpenFile(pending.Temp, os.O_RDWR|unix.O_NOFOLLOW, 0)
+	}
+	if err == nil {
+		err = unix.Flock(int(held.file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	}
+	if err == nil {
+		err = os.Link(pending.Temp, path) // unlike a rename, fails if a file has appeared
+	}
+	if err != nil {
+		_ = held.file.Close()
+		if errors.Is(err, os.ErrExist) {
+			return nil, lock.Status{Path: path, Locked: true}.Err()
+		}
+		return nil, fmt.Errorf("cannot create the lock %s: %w", path, err)
+	}
+	return held, nil
+}
+
+// Release removes the lock file, unless another has taken its place. It needs
+// no turn: while the kernel lock is held, no other ensure removes the file.
+func (h *Held) Release() error {
+	defer h.file.Close()
+	if !standsAt(h.file, h.path) {
+		return nil
+	}
+	return fsys.Remove(h.path, fsys.File)
+}

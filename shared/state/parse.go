@@ -1,0 +1,124 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Parse reads a state file. It refuses whatever it could not write back whole,
+// such as a newer version or an unknown field.
+func Parse(data []byte) (*File, error) {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	file, err := decode(data)
+	if err == nil {
+		return file, nil
+	}
+	var header struct{ Version int }
+	wholeErr := json.Unmarshal(data, &header)
+	if header.Version > Version {
+		return nil, fmt.Errorf("it has version %d, but this release reads up to version %d; upgrade ensure", header.Version, Version)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](wholeErr); ok {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		err = errors.New("expected UTF-8, not UTF-16")
+	}
+	return nil, fmt.Errorf("it is damaged: %w; repair it or move it aside", err)
+}
+
+// decode takes one entry at a time, which halves the memory for a large file.
+func decode(data []byte) (*File, error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return nil, errors.New("expected a JSON object")
+	}
+	file := &File{}
+	for decoder.More() {
+		name, err := decoder.Token()
+		if err == nil {
+			err = file.decodeField(decoder, name)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if _, err := decoder.Token(); err != nil {
+		return nil, err
+	}
+	if _, err := decoder.Token(); err != io.EOF {
+		return nil, errors.New("text follows the JSON object")
+	}
+	if file.records == nil {
+		return nil, errors.New(`it has no "resources"`)
+	}
+	slices.SortFunc(file.records, byPath)
+	for i := 1; i < len(file.records); i++ {
+		if path := file.records[i].Path; path == file.records[i-1].Path {
+			return nil, fmt.Errorf("%s has two entries", path)
+		}
+	}
+	return file, nil
+}
+
+func (f *File) decodeField(decoder *json.Decoder, name json.Token) error {
+	switch name {
+	case "version":
+		var version int
+		if err := decoder.Decode(&version); err != nil || version != Version {
+			return fmt.Errorf(`"version" must be %d`, Version)
+		}
+		return nil
+	case "applied_at":
+		var text string
+		err := decoder.Decode(&text)
+		f.AppliedAt, _ = time.Parse(time.RFC3339, text) // only for people, so any spelling will do
+		return err
+	case "resources":
+		return f.decodeEntries(decoder)
+	}
+	return fmt.Errorf("unknown field %q", name)
+}
+
+func (f *File) decodeEntries(decoder *json.Decoder) error {
+	if token, _ := decoder.Token(); token != json.Delim('[') || f.records != nil {
+		return errors.New(`expected one list of "resources"`)
+	}
+	f.records = []record{}
+	for decoder.More() {
+		entry := &Entry{}
+		err := decoder.Decode(entry)
+		if err == nil {
+			err = entry.normalize()
+		}
+		if err != nil {
+			return fmt.Errorf("resource %d: %w", len(f.records)+1, err)
+		}
+		f.records = append(f.records, record{Entry: entry})
+	}
+	_, err := decoder.Token()
+	return err
+}
+
+func (e *Entry) normalize() error {
+	e.Path, e.SHA256 = filepath.Clean(e.Path), strings.ToLower(e.SHA256)
+	switch {
+	case !filepath.IsAbs(e.Path):
+		return fmt.Errorf("the path %q is not absolute", e.Path)
+	case e.Type != TypeFile && e.Type != TypeDir && e.Type != TypeLink:
+		return fmt.Errorf("%s has the type %q; expected file, dir or link", e.Path, e.Type)
+	case e.SHA256 != "" && (len(e.SHA256) != 64 || strings.Trim(e.SHA256, "0123456789abcdef") != ""):
+		return fmt.Errorf("the sha256 of %s is not 64 hexadecimal digits", e.Path)
+	case slices.ContainsFunc(e.Claims, func(c Claim) bool { return c.Manager == "" || c.Kind == "" }):
+		return fmt.Errorf("a claim on %s lacks its manager or kind", e.Path)
+	}
+	return nil
+}
