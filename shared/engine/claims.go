@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// List implements Host. With no state file, it returns nothing.
+func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.Entry, err error) {
+	err = e.look(ctx, nil, func() (err error) {
+		selected, _, err = selector.split(e.store.file)
+		return err
+	})
+	return selected, err
+}
+
+// Forget implements Host. An entry goes with its last claim.
+func (e *Engine) Forget(ctx context.Context, selector Selector) (dropped []state.Entry, err error) {
+	err = e.write(&operation{ctx: ctx, run: func(*queue.Turn) error {
+		selected, rest, err := selector.split(e.store.file)
+		if err == nil {
+			dropped = selected
+			e.store.update(rest)
+		}
+		return err
+	}})
+	return dropped, err
+}
+
+// split returns the selected part of each entry, and what remains of it.
+func (s Selector) split(file *state.File) (selected []state.Entry, rest map[string]*state.Entry, err error) {
+	if s.Paths, err = aliases(s.Paths); err != nil {
+		return nil, nil, err
+	}
+	selected, rest = []state.Entry{}, map[string]*state.Entry{}
+	for entry := range file.Under("/") {
+		picked, left := *entry, *entry
+		picked.Claims, left.Claims = nil, nil
+		for _, c := range entry.Claims {
+			if s.picks(entry.Path, c) {
+				picked.Claims = append(picked.Claims, c)
+			} else {
+				left.Claims = append(left.Claims, c)
+			}
+		}
+		if picked.Claims == nil && (left.Claims != nil || !s.picks(entry.Path, state.Claim{})) {
+			continue
+		}
+		if s.Gone {
+			if info, err := fsys.Lstat(entry.Path); err != nil || info.Type != fsys.Missing {
+				continue
+			}
+		}
+		if selected, rest[entry.Path] = append(selected, picked), nil; left.Claims != nil {
+			rest[entry.Path] = &left
+		}
+	}
+	return selected, rest, nil
+}
+
+func (s Selector) picks(path string, c state.Claim) bool {
+	atPath := len(s.Paths) == 0 || slices.Contains(s.Paths, path) || c.Kind == "tree" && slices.Contains(s.Paths, c.Key)
+	return atPath && (s.Manager == "" || s.Manager == c.Manager) && (s.Key == "" || digest.SameName(c.Key, s.Key))
+}

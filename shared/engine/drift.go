@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+func (e *Engine) checker() drift.Checker {
+	return drift.Checker{Plugins: e.config.Plugins, Ignore: e.owns}
+}
+
+// Drift implements Host. It reads without a lock, so that monitoring holds up
+// no writer, and confirms whatever it finds under one.
+func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Report, err error) {
+	if query.Paths, err = aliases(query.Paths); err != nil {
+		return report, err
+	}
+	recorded := store{path: e.config.StateFile}
+	load := func() error {
+		err := recorded.load()
+		if err == nil && recorded.raw == nil {
+			err = fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, recorded.path)
+		}
+		return err
+	}
+	if err := load(); err != nil {
+		return report, err
+	}
+	if report, err = e.checker().Check(ctx, recorded.file, query); err != nil || len(report.Entries) == 0 {
+		return report, err
+	}
+
+	dirs := []string{filepath.Dir(recorded.path)}
+	query.Paths = nil
+	for _, finding := range report.Entries {
+		suspect := finding.Path
+		// A file that a tree should not have is found from the tree's root.
+		for finding.Kind == "tree" && suspect != "/" && !isTreeClaim(recorded.file.Get(suspect), finding.Key) {
+			suspect = filepath.Dir(suspect)
+		}
+		query.Paths, dirs = append(query.Paths, suspect), append(dirs, filepath.Dir(suspect))
+	}
+	query.Paths = slices.Compact(slices.Sorted(slices.Values(query.Paths)))
+	turn, err := queue.Wait(ctx, dirs, false, e.config.QueueTimeout)
+	if err != nil {
+		return drift.Report{}, err
+	}
+	defer turn.Release()
+	if err := load(); err != nil {
+		return drift.Report{}, err
+	}
+	confirmed, err := e.checker().Check(ctx, recorded.file, query)
+	confirmed.Tracked = report.Tracked
+	return confirmed, err
+}
+
+func isTreeClaim(entry *state.Entry, key string) bool {
+	return entry != nil && slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Kind == "tree" && c.Key == key })
+}
+
+// Verify implements Host.
+func (e *Engine) Verify(ctx context.Context, receipt Receipt) ([]drift.Entry, error) {
+	entries, err := openReceipt(receipt)
+	if err != nil {
+		return nil, err
+	}
+	byPath := map[string]*state.Entry{}
+	for i := range entries {
+		byPath[entries[i].Path] = &entries[i]
+	}
+	var file state.File
+	file.Update(byPath)
+	report, err := e.checker().Check(ctx, &file, drift.Query{})
+	return report.Entries, err
+}
+
+// aliases returns each path in the forms that the state file may know it by:
+// as a symlink, and as what that leads to.
+func aliases(paths []string) (all []string, err error) {
+	for _, path := range paths {
+		at, err := resolve(path, (*view.View).At)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, at)
+		if followed, err := resolve(path, (*view.View).Follow); err == nil && followed != at {
+			all = append(all, followed)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
+)
+
+// newReport describes a plan while the old bytes are still there to compare.
+func newReport(request Request, p *plan.Plan) (Report, error) {
+	report := Report{Resources: make([]Result, len(p.Outcomes)), Warnings: p.Warnings}
+	for i, o := range p.Outcomes {
+		result := Result{Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
+		if i < len(request.Specs) {
+			result.Kind, result.Path = request.Specs[i].Kind(), request.Specs[i].Base().Path
+		}
+		if request.Diff {
+			var diffs strings.Builder
+			for _, change := range o.Changes {
+				text, err := diff.Of(change.Node, change.Sensitive)
+				if err != nil {
+					return Report{}, err
+				}
+				diffs.WriteString(text)
+			}
+			result.Diff = diffs.String()
+		}
+		report.Resources[i] = result
+	}
+	if request.Instance != nil {
+		report.Receipt = sealReceipt(p.Receipt)
+	}
+	return report, nil
+}
+
+// complete adds what the writing brought, and takes back changes that were not made.
+func (r *Report) complete(p *plan.Plan) {
+	isDone := func(change *commit.Change) bool { return change.Done }
+	nothingDone := len(p.Changes) > 0 && !slices.ContainsFunc(p.Changes, isDone)
+	r.Warnings = p.Warnings
+	for i, o := range p.Outcomes {
+		result := &r.Resources[i]
+		if nothingDone || len(o.Changes) > 0 && !slices.ContainsFunc(o.Changes, isDone) {
+			*result = Result{Kind: result.Kind, Path: result.Path, Key: result.Key}
+		}
+		for _, change := range o.Changes {
+			if change.BackupPath != "" {
+				result.Backups = append(result.Backups, change.BackupPath)
+			}
+			if change.Warning != "" && change.Done {
+				r.Warnings = append(r.Warnings, change.Warning)
+			}
+		}
+	}
+}

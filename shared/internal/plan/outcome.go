@@ -1,0 +1,91 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// An Outcome is what a plan means for one resource.
+type Outcome struct {
+	Changed     bool
+	Key, Detail string
+	// SHA256 is empty for a sensitive file.
+	SHA256   string
+	Matches  int
+	Replaced []string
+	// Changes are those that this resource was the first to ask for.
+	Changes []*commit.Change
+
+	first *step
+	// paths counts the paths that it changes.
+	paths int
+}
+
+// collect lists the changes, and judges each resource by the end result.
+func (p *planner) collect() {
+	for _, node := range p.disk.Changed() {
+		t := p.target(node)
+		p.Changes = append(p.Changes, &t.Change)
+		outcome := &p.Outcomes[max(t.firstWriter, 0)]
+		outcome.Changes = append(outcome.Changes, &t.Change)
+		outcome.Changed = outcome.Changed || p.instance != nil
+	}
+	for _, t := range p.order {
+		for _, s := range t.steps {
+			if s.changed() {
+				p.Outcomes[s.index].paths++
+			}
+		}
+	}
+	for i := range p.Outcomes {
+		if o := &p.Outcomes[i]; o.first != nil {
+			p.describe(o, o.first)
+		}
+	}
+	slices.SortFunc(p.Receipt, func(a, b state.Entry) int { return byPath(a, b.Path) })
+}
+
+// changed is false for a step whose change a later one takes back.
+func (s *step) changed() bool {
+	t := s.target
+	return s.rewrote() && t.Rewritten() || s.before.Attrs != s.after.Attrs && t.Before.Attrs != t.After.Attrs
+}
+
+func (p *planner) describe(o *Outcome, s *step) {
+	o.Changed = o.Changed || o.paths > 0 || s.released && s.state == kind.Forgotten
+	o.Key, o.Matches = s.claim.Key, s.edit.Matches
+	if entry := p.Entries[s.target.Path]; entry != nil && !s.target.Sensitive {
+		o.SHA256 = entry.SHA256
+	}
+	if !o.Changed {
+		return
+	}
+	var details []string
+	switch {
+	case s.state == kind.Forgotten:
+		details = []string{"claim dropped"}
+	case s.claim.Kind == "tree" && s.wanted():
+		o.Detail = fmt.Sprintf("paths changed: %d", max(o.paths, len(o.Changes)))
+		return
+	case !s.rewrote():
+	case !s.before.Exists():
+		details = []string{"created"}
+	case !s.after.Exists():
+		details = []string{"removed"}
+	case claim.IsPart(s.claim):
+		details, o.Replaced = []string{s.edit.Detail}, s.edit.Replaced
+	case s.after.Type == fsys.Link:
+		details = []string{"target replaced"}
+	default:
+		details = []string{"content replaced"}
+	}
+	o.Detail = strings.Join(append(details, diff.Attrs(s.before, s.after)...), ", ")
+}

@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/glob"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// treeSteps returns the root's step, and then one for each member. A member is
+// claimed like any file, with the root's path for a key.
+func (p *planner) treeSteps(root *step, spec *kind.Tree, r *Resource) ([]*step, error) {
+	if r.SourceErr != nil {
+		return nil, r.SourceErr
+	}
+	if len(r.Source) == 0 || r.Source[0].Type != state.TypeDir {
+		return nil, fmt.Errorf("the source %s is not a directory; file copies one file", spec.Source)
+	}
+	member := *root
+	member.claim.Key, member.claim.Via, member.claim.Options = root.target.Path, "", nil
+
+	root.perm, root.claim.Mode = 0o777, string(spec.DirMode)
+	if spec.Purge {
+		exclude := spec.Exclude
+		if spec.Backup {
+			exclude = append(slices.Clone(exclude), commit.BackupPattern)
+		}
+		root.claim.Options["purge"], root.claim.Options["exclude"] = "true", strings.Join(exclude, "\n")
+	}
+
+	steps, dirs := []*step{root}, map[string]*view.Node{".": root.target.Node}
+	for _, file := range r.Source[1:] {
+		parent := dirs[path.Dir(file.Name)]
+		if parent == nil || file.Name == "." || !fs.ValidPath(strings.ToValidUTF8(file.Name, "?")) {
+			return nil, fmt.Errorf("the listing of the source %s has the bad name %q", spec.Source, file.Name)
+		}
+		node, err := parent.Child(path.Base(file.Name))
+		if err != nil {
+			return nil, err
+		}
+		s := member
+		s.target, s.perm = p.target(node), int(file.Mode&0o777)
+		switch file.Type {
+		case state.TypeFile:
+			s.content, s.claim.Digest = r.streamed(path.Join(spec.Source, file.Name), file), file.SHA256
+		case state.TypeLink:
+			s.content, s.claim.Digest = view.InMemory([]byte(file.Target)), digest.Of(file.Target)
+			s.claim.Mode, s.claim.Options = "", map[string]string{"type": file.Type}
+		default:
+			dirs[file.Name] = node
+			s.perm, s.claim.Mode, s.claim.Options = s.perm|0o700, string(spec.DirMode), map[string]string{"type": state.TypeDir}
+		}
+		steps = append(steps, &s)
+	}
+	return steps, nil
+}
+
+// finishTree purges, and lets go of former members that stay.
+func (p *planner) finishTree(steps []*step) error {
+	root, members := steps[0], map[string]bool{}
+	for _, s := range steps {
+		members[s.target.Path] = true
+	}
+	if purge, ok := claim.PurgeOf(root.claim, root.target.Path); ok {
+		purge.Spared = func(path string) bool { return members[path] || p.Own(path) }
+		extras, err := purge.Extras(root.target.Node)
+		for _, extra := range extras {
+			removal := p.removal(root, extra)
+			if removal.write.Backup = root.write.Backup; err == nil {
+				err = p.run(removal)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	former := state.Claim{Manager: root.claim.Manager, Kind: "tree", Key: root.target.Path}
+	for entry := range p.State.Under(root.target.Path) {
+		if members[entry.Path] || !slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return claim.SameSubject(c, former) }) {
+			continue
+		}
+		node, err := p.disk.At(entry.Path)
+		if err == nil {
+			err = p.run(&step{index: root.index, target: p.target(node), state: kind.Forgotten, claim: former})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkSources refuses a run that changes a source that it reads, since the
+// next run would then change more.
+func (p *planner) checkSources(resources []Resource) (faults []Fault) {
+	readers := map[*view.Node]int{}
+	for i, r := range resources {
+		if r.LocalSource == "" || r.SourceErr != nil {
+			continue
+		}
+		node, err := p.disk.Follow(r.LocalSource)
+		if err != nil {
+			return []Fault{{i, err}}
+		}
+		readers[node] = i
+	}
+	for _, change := range p.Changes {
+		for node := change.Node; node != nil && change.Rewritten() && len(readers) > 0; node = node.Parent {
+			i, isRead := readers[node]
+			if isRead && !excluded(resources[i].Spec, node.Path, change.Path) {
+				return []Fault{{i, fmt.Errorf("this run would change %s, and so the source %s that it reads", change.Path, node.Path)}}
+			}
+		}
+	}
+	return nil
+}
+
+func excluded(spec kind.Spec, source, changed string) bool {
+	tree, ok := spec.(*kind.Tree)
+	for ; ok && changed != source; changed = path.Dir(changed) {
+		if glob.Excludes(tree.Exclude, strings.TrimPrefix(changed[len(source):], "/")) {
+			return true
+		}
+	}
+	return false
+}

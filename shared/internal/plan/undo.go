@@ -1,0 +1,231 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// undoDropped undoes what the instance held before and none of its steps wants
+// now: a line whose key changed, or a file that left a tree's source.
+func (p *planner) undoDropped(steps []*step) error {
+	if p.instance == nil {
+		return nil
+	}
+	renewed := map[string]bool{}
+	for _, s := range steps {
+		renewed[s.target.Path] = p.receipted(s).Kind != ""
+	}
+	return p.undo(slices.DeleteFunc(slices.Clone(p.instance.Entries), func(e state.Entry) bool { return renewed[e.Path] }))
+}
+
+// undo ends the instance's claims, children first.
+func (p *planner) undo(entries []state.Entry) error {
+	for _, entry := range slices.Backward(entries) {
+		node, err := p.disk.At(entry.Path)
+		if err != nil {
+			return err
+		}
+		t := p.target(node)
+		c, isLast := p.withdraw(t, entry.Claims[0])
+		if !isLast || !p.instance.Revert && !p.instance.Delete {
+			continue
+		}
+		before := t.After
+		if before.Exists() {
+			if err := p.takeBack(t, c); err != nil {
+				t.After = before
+				p.warn("%s is left as it is: %v", t.Path, err)
+			}
+		}
+		if t.After != before {
+			t.touchedBy(0)
+		}
+		if !t.After.Exists() {
+			if err := p.removeParents(t.Node, c.Origin.Parents); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// withdraw takes the instance's token off its claim, and the claim off the
+// path if that was the last. With no record of the token and no successor, the
+// receipt stands in for the claim.
+func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isLast bool) {
+	at := slices.IndexFunc(t.claims, func(c state.Claim) bool { return slices.Contains(c.Tokens, p.instance.Token) })
+	if at < 0 {
+		return receipted, !slices.ContainsFunc(t.claims, func(c state.Claim) bool {
+			return c.Manager == receipted.Manager && claim.SameSubject(c, receipted) && len(c.Tokens) > 0
+		})
+	}
+	c = t.claims[at]
+	if len(c.Tokens) > 1 {
+		t.claims[at].Tokens = slices.DeleteFunc(slices.Clone(c.Tokens), func(token string) bool { return token == p.instance.Token })
+		return c, false
+	}
+	t.claims = slices.Delete(t.claims, at, at+1)
+	c.Origin = cmp.Or(c.Origin, receipted.Origin)
+	return c, true
+}
+
+// takeBack undoes a claim in the view. Its error says why the path must stay.
+func (p *planner) takeBack(t *target, c state.Claim) error {
+	origin, before := *c.Origin, t.After
+	removes := c.Kind != "mode" && (origin.Added || p.instance.Delete)
+	if removes || origin.Replaced {
+		if reason, err := p.Judge.Content(c, before); err != nil {
+			return err
+		} else if reason != "" {
+			return fmt.Errorf("someone has edited it since (%s)", reason)
+		}
+		var original *view.Content
+		if !removes {
+			if original = p.original(origin); original == nil {
+				return errors.New("the original that it replaced is lost")
+			}
+		}
+		if err := p.restore(t, c, original); err != nil {
+			return err
+		}
+	}
+	if shared, err := p.yieldToOthers(t, c, before); shared {
+		t.After = before
+		return err
+	}
+	if t.After.Exists() {
+		return p.restoreAttrs(t, c)
+	}
+	return nil
+}
+
+// restore puts original in the claim's place, or nothing if it is nil.
+func (p *planner) restore(t *target, c state.Claim, original *view.Content) error {
+	saved := []byte(nil)
+	var err error
+	if original != nil && (claim.IsPart(c) || t.After.Type == fsys.Link) {
+		if saved, err = original.Bytes(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case claim.IsPart(c):
+		return p.restorePart(t, c, saved)
+	case original != nil:
+		return t.SetContent(original)
+	case t.After.Type == fsys.Dir:
+		children, err := t.Children()
+		if err != nil || len(children) > 0 {
+			if err != nil || p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path)) {
+				return err
+			}
+			return fmt.Errorf("it still holds %s", children[0].Path)
+		}
+	}
+	t.After = view.Snapshot{}
+	return nil
+}
+
+func (p *planner) restorePart(t *target, c state.Claim, saved []byte) error {
+	content, err := t.After.Content.Bytes()
+	if err != nil {
+		return err
+	}
+	editor, err := p.Judge.Recall(c, content)
+	if editor == nil || err != nil {
+		return err
+	}
+	if content, err = editor.Undo(content, saved); err != nil {
+		return err
+	}
+	if c.Origin.Created && len(content) == 0 && !slices.ContainsFunc(t.claims, func(other state.Claim) bool { return other.Manager != c.Manager || claim.IsWhole(other) }) {
+		t.After = view.Snapshot{}
+		return nil
+	}
+	if c.Origin.Created {
+		p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+	}
+	return t.SetContent(view.InMemory(content))
+}
+
+// yieldToOthers reports whether the undo would break a claim that remains. The
+// error is nil where that is the same manager's, and so no surprise.
+func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) (shared bool, err error) {
+	if t.After == before {
+		return false, nil
+	}
+	remaining := make([]state.Claim, 0, len(t.claims))
+	for _, other := range t.claims {
+		switch breaks := !p.holds(other, t.After) && (!t.After.Exists() || p.holds(other, before)); {
+		case !breaks:
+		case other.Manager != c.Manager:
+			return true, fmt.Errorf("%s also claims its %s", other.Manager, claim.Describe(other))
+		case claim.IsPart(c) && claim.IsWhole(other):
+			other.Digest, _ = t.After.Content.Digest()
+		case claim.IsWhole(other) || claim.IsPart(c) && claim.IsPart(other):
+			if c.Origin.Created {
+				p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+			}
+			return true, nil
+		default:
+			continue // the manager's own line or mode goes with the file
+		}
+		remaining = append(remaining, other)
+	}
+	t.claims = remaining
+	return false, nil
+}
+
+// restoreAttrs puts back each attribute that the claim set, that is still as
+// it set it, and that no other claim needs.
+func (p *planner) restoreAttrs(t *target, c state.Claim) error {
+	now := t.After
+	for _, attr := range claim.Attrs {
+		was := *attr.Before(c.Origin)
+		if *attr.In(&c) == "" || was == "" || was == attr.Format(t.After.Attrs) {
+			continue
+		}
+		if reason := p.Judge.Attr(attr, c, now); reason != "" {
+			p.warn("%s keeps its %s: someone has changed it since (%s)", t.Path, attr, reason)
+			continue
+		}
+		restored := t.After
+		var err error
+		if restored.Attrs, err = p.Judge.Set(attr, was, t.After); err != nil {
+			return err
+		}
+		at := slices.IndexFunc(t.claims, func(other state.Claim) bool { return p.Judge.Attr(attr, other, restored) != "" })
+		if at < 0 {
+			t.After = restored
+		} else if manager := t.claims[at].Manager; manager != c.Manager {
+			p.warn("%s keeps its %s: %s also claims it", t.Path, attr, manager)
+		}
+	}
+	return nil
+}
+
+// removeParents removes the directories, up to top, that were made for a path
+// that has gone, as far as they are empty and unclaimed.
+func (p *planner) removeParents(gone *view.Node, top string) error {
+	for dir := gone.Parent; top != "" && dir != nil && fsys.Within(dir.Path, top); dir = dir.Parent {
+		children, err := dir.Children()
+		if err != nil {
+			return err
+		}
+		t := p.target(dir)
+		if dir.After.Exists() && (dir.After.Type != fsys.Dir || len(children) > 0 || len(t.claims) > 0 || fsys.IsMount(dir.Path)) {
+			p.bequeath(dir, top)
+			return nil
+		}
+		t.After = view.Snapshot{}
+		t.touchedBy(0)
+	}
+	return nil
+}
