@@ -42,6 +42,7 @@ func TestLoadGivesWhatTheConsumerSees(t *testing.T) {
 		{Spec, "[!!str 1, !!int '0300', !!float 1, !!bool 'y']", `["1",192,1.0,true]`},
 		{Ansible, "z: 1\na: 2\nm: 3", `{"z":1,"a":2,"m":3}`},
 		{Ansible, "", `null`},
+		{Ansible, "a=1", `"a=1"`},
 		{Ansible, "# nothing\n", `null`},
 
 		{Ansible, `{"a": 1e3}`, `{"a":1000.0}`},

@@ -28,8 +28,12 @@ func validateGlobs(globs []string) error {
 func findFiles(paths, exclude []string) (files []string, faults []error) {
 	seen := map[string]bool{}
 	add := func(path string) {
-		if clean := filepath.Clean(path); !seen[clean] {
-			seen[clean] = true
+		identity, err := realPath(path)
+		if err != nil {
+			identity = path
+		}
+		if !seen[identity] {
+			seen[identity] = true
 			files = append(files, path)
 		}
 	}

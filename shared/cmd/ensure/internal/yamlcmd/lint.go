@@ -138,7 +138,7 @@ func (o *lintOptions) lintFile(cmd *cobra.Command, path string) (result fileResu
 		err = rewrite(path, data, content)
 	}
 	if err != nil {
-		return fileResult{remaining: result.remaining, err: err}
+		return fileResult{remaining: result.remaining, err: fmt.Errorf("cannot fix %s: %w", path, err)}
 	}
 	// The quotes have moved the columns of what remains.
 	remaining, err := lint.Check(path, content, o.dialect.Dialect)
