@@ -25,6 +25,7 @@ type SSHD struct {
 	Home, Tmp string
 	// Sockets is for ControlPath. Masters there are stopped with the server.
 	Sockets string
+	LogFile string
 
 	lab *Lab
 	dir string
@@ -42,7 +43,7 @@ func (l *Lab) SSHD(wrapper ...string) *SSHD {
 	must(l.T, os.Chmod(dir, 0o755))
 	s := &SSHD{
 		lab: l, dir: dir, User: me.Username, Config: dir + "/ssh_config", Key: dir + "/id_ed25519",
-		KnownHosts: dir + "/known_hosts", Home: dir + "/home", Tmp: dir + "/tmp", Sockets: dir + "/s",
+		KnownHosts: dir + "/known_hosts", Home: dir + "/home", Tmp: dir + "/tmp", Sockets: dir + "/s", LogFile: dir + "/log",
 	}
 	for _, each := range []string{s.Home, s.Tmp, s.Sockets} {
 		must(l.T, os.Mkdir(each, 0o755))
@@ -53,7 +54,7 @@ func (l *Lab) SSHD(wrapper ...string) *SSHD {
 	for range 5 { // another process may take the port first
 		s.configure()
 		s.makePrivsepDir(program)
-		if s.start(append(wrapper[:len(wrapper):len(wrapper)], program, "-D", "-f", dir+"/sshd_config", "-E", dir+"/log")) {
+		if s.start(append(wrapper[:len(wrapper):len(wrapper)], program, "-D", "-f", dir+"/sshd_config", "-E", s.LogFile)) {
 			return s
 		}
 	}
@@ -68,7 +69,7 @@ func (s *SSHD) Connections() int { return strings.Count(s.Log(), "Accepted publi
 func (s *SSHD) Commands() int { return strings.Count(s.Log(), "Starting session: ") }
 
 // Log returns what the server has logged.
-func (s *SSHD) Log() string { return s.lab.Read(s.dir + "/log") }
+func (s *SSHD) Log() string { return s.lab.Read(s.LogFile) }
 
 func (s *SSHD) configure() {
 	l := s.lab
@@ -77,7 +78,7 @@ func (s *SSHD) configure() {
 	s.Port = listener.Addr().(*net.TCPAddr).Port
 	must(l.T, listener.Close())
 
-	l.Write(s.dir+"/log", "")
+	l.Write(s.LogFile, "")
 	l.Write(s.KnownHosts, fmt.Sprintf("[127.0.0.1]:%d %s", s.Port, l.Read(s.dir+"/host_key.pub")))
 	l.Write(s.dir+"/sshd_config", fmt.Sprintf(`ListenAddress 127.0.0.1:%d
 HostKey %s/host_key
@@ -119,7 +120,7 @@ func (s *SSHD) makePrivsepDir(program string) {
 func (s *SSHD) start(argv []string) bool {
 	l := s.lab
 	cmd := l.Command(argv[0], argv[1:]...)
-	log, err := os.OpenFile(s.dir+"/log", os.O_WRONLY|os.O_APPEND, 0)
+	log, err := os.OpenFile(s.LogFile, os.O_WRONLY|os.O_APPEND, 0)
 	must(l.T, err)
 	defer log.Close()
 	cmd.Stderr = log

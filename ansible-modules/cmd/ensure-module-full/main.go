@@ -4,10 +4,15 @@ package main
 import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/customtask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/hcltask"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/hosttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/manifesttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 )
 
 func main() {
-	protocol.Main(map[string]protocol.Task{"manifest": manifesttask.Run, "hcl": hcltask.Run, "custom": customtask.Run})
+	tasks := hosttask.Tasks()
+	tasks["manifest"] = manifesttask.Run
+	tasks["hcl"] = hcltask.Run
+	tasks["custom"] = customtask.Run
+	protocol.Main(tasks)
 }

@@ -47,7 +47,8 @@ var _ source.Reader = (*Sources)(nil)
 // List returns the controller's listing.
 func (s *Sources) List(_ context.Context, path string, exclude []string) ([]source.File, error) {
 	for _, listing := range s.Listings {
-		if listing.Path == path && slices.Equal(listing.Exclude, exclude) {
+		isFile := len(listing.Files) == 1 && listing.Files[0].Type == "file"
+		if listing.Path == path && (isFile || slices.Equal(listing.Exclude, exclude)) {
 			return slices.Clone(listing.Files), nil
 		}
 	}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from posixpath import normpath
 
 from ansible.errors import AnsibleActionFail
 
@@ -14,7 +15,7 @@ _INNER_BRACES = re.compile(r"((?:\\.|\[(?:\\.|[^]\\])+\]|[^\\])*?)\{((?:\\.|[^{}
 
 def matcher(patterns: list[str]) -> Callable[[str], bool]:
     """Returns a test of a path that is relative to the tree."""
-    compiled = [(_compile(pattern.strip("/")), "/" in pattern.rstrip("/")) for pattern in patterns]
+    compiled = [(_compile(normpath(pattern).lstrip("/")), "/" in pattern.removesuffix("/")) for pattern in patterns]
 
     def excluded(path: str) -> bool:
         name = path.rpartition("/")[2]

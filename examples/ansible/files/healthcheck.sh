@@ -1,0 +1,3 @@
+#!/bin/sh
+# Succeeds while the app has a socket.
+test -S /run/app/app.sock
