@@ -1,8 +1,10 @@
 package testlab
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -74,4 +76,34 @@ func (tf *Terraform) WantNoChanges() {
 	if out := tf.Plan(); out.Code != 0 {
 		tf.T.Fatalf("the plan is not empty:\n%s", out)
 	}
+}
+
+// A Change is what a plan does to one resource instance.
+type Change struct {
+	// Action is "no-op", "create", "update", "delete", or both steps of a
+	// replacement in order, as in "delete,create".
+	Action        string
+	Before, After map[string]any
+}
+
+// Changes saves a plan, which must succeed, as the file "tfplan". It returns
+// the changes by address, and what the plan printed.
+func (tf *Terraform) Changes(args ...string) (map[string]Change, Output) {
+	tf.T.Helper()
+	out := tf.MustRun(tf.Program, append([]string{"plan", "-out=tfplan"}, args...)...)
+	var plan struct {
+		ResourceChanges []struct {
+			Address string
+			Change  struct {
+				Actions       []string
+				Before, After map[string]any
+			}
+		} `json:"resource_changes"`
+	}
+	must(tf.T, json.Unmarshal([]byte(tf.MustRun(tf.Program, "show", "-json", "tfplan").Stdout), &plan))
+	changes := map[string]Change{}
+	for _, r := range plan.ResourceChanges {
+		changes[r.Address] = Change{Action: strings.Join(r.Change.Actions, ","), Before: r.Change.Before, After: r.Change.After}
+	}
+	return changes, out
 }

@@ -1,0 +1,1 @@
+terraform import ensure_dir.uploads /srv/app/uploads

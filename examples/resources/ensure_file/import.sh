@@ -1,0 +1,1 @@
+terraform import ensure_file.config /etc/app/app.conf

@@ -1,0 +1,1 @@
+terraform import ensure_link.current /srv/app/current

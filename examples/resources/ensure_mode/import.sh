@@ -1,0 +1,1 @@
+terraform import ensure_mode.crontab /etc/crontab

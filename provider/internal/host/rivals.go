@@ -1,0 +1,129 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+)
+
+// rivals finds resources of one configuration that would undo each other. The
+// engine cannot: it takes a second instance for the successor of the first.
+// Only the provider process sees both being planned.
+type rivals struct {
+	mu     sync.Mutex
+	byPath map[place][]rival
+}
+
+type place struct{ host, path string }
+
+type rival struct {
+	// token is the same when Terraform plans one instance twice, to replace it.
+	token string
+	spec  kind.Spec
+	// alone is the result of checking the spec by itself.
+	alone engine.Result
+}
+
+// enter checks a resource together with those already planned for its path.
+func (r *rivals) enter(ctx context.Context, host engine.Host, hostName string, entrant rival) (diags diag.Diagnostics) {
+	group := append(r.add(place{hostName, entrant.alone.Path}, entrant), entrant)
+	if len(group) == 1 {
+		return nil
+	}
+	slices.SortStableFunc(group, func(a, b rival) int { return cmp.Compare(layer(a.spec), layer(b.spec)) })
+	file, specs := entrant.alone.Path, batch(group)
+	try := func(specs ...kind.Spec) (engine.Report, error) {
+		return host.Apply(ctx, engine.Request{Specs: specs, Check: true, Tentative: true})
+	}
+	report, err := try(specs...)
+	if err != nil {
+		// The disk may have changed since a member was checked alone.
+		if slices.ContainsFunc(group, func(member rival) bool { _, err := try(member.spec); return err != nil }) {
+			return nil
+		}
+		diags.AddError("Two resources fight over "+file,
+			"This resource and another one of this configuration cannot both hold, so each apply would undo one of them. "+
+				"Keep one, or make them agree. This path also has:\n"+listOthers(group, entrant))
+	} else if whole := group[0]; whole.spec.Kind() == "file" && report.Resources[len(group)-1].SHA256 != whole.alone.SHA256 {
+		diags.AddWarning("Two resources write "+file,
+			"An ensure_file owns the whole content of this file, and another resource edits a part of it. "+
+				"Each will see the other's work as drift, and the plan will never be empty.\n\n"+
+				"Put the text in the file's content, or give the ensure_file `lifecycle { ignore_changes = [content, drift] }`.")
+	}
+	return diags
+}
+
+// batch returns the group's specs. In a batch, a mode spec may refine what
+// another kind set; in Terraform that is a fight, so each resource's
+// attributes are restated as a mode spec.
+func batch(group []rival) (specs []kind.Spec) {
+	var restated []kind.Spec
+	for _, member := range group {
+		specs = append(specs, member.spec)
+		mode := &kind.Mode{}
+		options := member.spec.Options().Encode()
+		if member.spec.Kind() != "tree" && member.spec.Kind() != "link" &&
+			mode.Options().Decode(mode.Options().Take(options)) == nil && mode.Attrs != (kind.Attrs{}) {
+			restated = append(restated, mode)
+		}
+	}
+	return append(specs, restated...)
+}
+
+func listOthers(group []rival, entrant rival) (list string) {
+	for _, member := range group {
+		if member.token != entrant.token {
+			list += strings.TrimRight(fmt.Sprintf("\n  ensure_%s %s", typeName(member.spec), member.alone.Key), " ")
+		}
+	}
+	return list
+}
+
+func typeName(spec kind.Spec) string {
+	if _, ok := spec.(*kind.Custom); ok {
+		return "custom"
+	}
+	return spec.Kind()
+}
+
+// add returns the earlier resources that entrant could disturb.
+func (r *rivals) add(at place, entrant rival) (others []rival) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.byPath == nil {
+		r.byPath = map[place][]rival{}
+	}
+	earlier := slices.DeleteFunc(r.byPath[at], func(other rival) bool { return other.token == entrant.token })
+	r.byPath[at] = append(earlier, entrant)
+	for _, other := range earlier {
+		if !independent(other, entrant) {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// independent spares a file of many plain lines a check of every pair.
+func independent(a, b rival) bool {
+	plain := func(spec kind.Spec) bool {
+		line, ok := spec.(*kind.Line)
+		return ok && line.Key == "" && line.Regexp == "" && line.Match != "exact" && !line.IgnoreCase && line.Attrs == kind.Attrs{}
+	}
+	return plain(a.spec) && plain(b.spec) && a.alone.Key != b.alone.Key
+}
+
+// layer orders what makes a path before what edits it.
+func layer(spec kind.Spec) int {
+	if slices.Contains([]string{"tree", "dir", "file", "link"}, spec.Kind()) {
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,115 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+func (r *hostResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	config := valuesOf(req.Config.Raw)
+	for _, fault := range r.certainFaults(config) {
+		var bad *option.Error
+		if errors.As(fault, &bad) && bad.Option == r.text && config.has(r.writeOnly()) && !config.has(r.text) {
+			fault = &option.Error{Option: r.writeOnly(), Err: bad.Err}
+		}
+		addOptionError(&resp.Diagnostics, path.Empty(), fault)
+	}
+}
+
+// certainFaults returns the faults that no unknown value can cure. An unknown
+// may turn out null, so a fault must show with none of them set, with each one
+// alone, and with all.
+func (d definition) certainFaults(config values) []error {
+	var unknown []string
+	for name, value := range config {
+		if !value.IsFullyKnown() {
+			unknown = append(unknown, name)
+		}
+	}
+	faults := d.faults(config, unknown, unknown)
+	for i := 0; len(faults) > 0 && i <= len(unknown); i++ {
+		others := d.faults(config, unknown, unknown[i:min(i+1, len(unknown))])
+		faults = slices.DeleteFunc(faults, func(fault error) bool {
+			return !slices.ContainsFunc(others, func(other error) bool { return other.Error() == fault.Error() })
+		})
+	}
+	return faults
+}
+
+// faults validates config with its unknown values null, but for a sample text
+// in the chosen ones and in those that cannot be null.
+func (d definition) faults(config values, unknown, chosen []string) []error {
+	v := maps.Clone(config)
+	for _, name := range unknown {
+		v.set(name, nil)
+		if v[name].Type().Is(tftypes.String) && (slices.Contains(chosen, name) || name == "path" || name == "kind") {
+			v.set(name, sample(name))
+		}
+	}
+	var faults []error
+	if v.has("drift") {
+		faults = append(faults, option.Errorf("drift", "cannot be set; to leave drift unrepaired, name it in ignore_changes"))
+	}
+	if v.has(d.text) && v.has(d.writeOnly()) {
+		faults = append(faults, option.Errorf(d.text, "give only one of %s and %s", d.text, d.writeOnly()))
+	}
+	if v.has(d.version()) && !v.has(d.writeOnly()) && !slices.Contains(unknown, d.writeOnly()) {
+		faults = append(faults, option.Errorf(d.version(), "needs %s", d.writeOnly()))
+	}
+	if d.holdsWithheld(v) {
+		return append(faults, option.Errorf(d.text, "holds the stand-in that an import leaves; give the real text"))
+	}
+	spec, err := d.decode(v, d.options(v))
+	if err == nil {
+		err = kind.Validate(spec)
+	}
+	return append(faults, leaves(err)...)
+}
+
+// sample returns a valid value for a text attribute.
+func sample(name string) string {
+	switch name {
+	case "mode", "dir_mode":
+		return "0644"
+	case "marker":
+		return "{mark}"
+	}
+	return "text"
+}
+
+// leaves takes joined errors apart.
+func leaves(err error) (all []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	switch {
+	case ok:
+		for _, inner := range joined.Unwrap() {
+			all = append(all, leaves(inner)...)
+		}
+	case err != nil:
+		all = append(all, err)
+	}
+	return all
+}
+
+// addOptionError points each fault at its attribute under parent.
+func addOptionError(diags *diag.Diagnostics, parent path.Path, err error) {
+	for _, fault := range leaves(err) {
+		var bad *option.Error
+		if errors.As(fault, &bad) {
+			diags.AddAttributeError(parent.AtName(bad.Option), "Invalid "+bad.Option, fmt.Sprintf("%s: %v.", bad.Option, bad.Err))
+		} else {
+			diags.AddError("Invalid configuration", fault.Error())
+		}
+	}
+}
