@@ -3,13 +3,15 @@ package hclcmd
 import (
 	"bytes"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 type updateReport struct {
@@ -30,8 +32,8 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 	}
 	cli.Warn(cmd, updated.Warnings...)
 	report := updateReport{Changed: !bytes.Equal(updated.Before, updated.After), Findings: updated.Findings}
-	if report.Changed && !f.check {
-		if err := os.WriteFile(f.update, updated.After, 0o644); err != nil {
+	if report.Changed {
+		if report.Diff, err = f.write(cmd, string(updated.After)); err != nil {
 			return err
 		}
 	}
@@ -45,6 +47,25 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 		return cli.Differs
 	}
 	return nil
+}
+
+// write records no claim: the file is the user's, and their next edit is not drift.
+func (f *moduleFlags) write(cmd *cobra.Command, content string) (diff string, err error) {
+	path, err := filepath.Abs(f.update)
+	if err != nil {
+		return "", err
+	}
+	host, err := engine.New(engine.Config{Record: new(false)})
+	if err != nil {
+		return "", err
+	}
+	file := &kind.File{Common: kind.Common{Path: path}, Content: &content}
+	report, err := host.Apply(cmd.Context(), engine.Request{Specs: kind.List{file}, Check: f.check, Diff: f.diff})
+	cli.Warn(cmd, report.Warnings...)
+	if err != nil {
+		return "", err
+	}
+	return report.Resources[0].Diff, nil
 }
 
 func (r updateReport) print(cmd *cobra.Command, check bool) error {
