@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -51,10 +53,11 @@ func (l *Lab) SSHD(wrapper ...string) *SSHD {
 	for _, key := range []string{s.Key, dir + "/host_key"} {
 		l.MustRun("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key)
 	}
+	argv := slices.Concat(s.lendPrivsepUser(), wrapper, []string{program, "-f", dir + "/sshd_config"})
 	for range 5 { // another process may take the port first
 		s.configure()
-		s.makePrivsepDir(program)
-		if s.start(append(wrapper[:len(wrapper):len(wrapper)], program, "-D", "-f", dir+"/sshd_config", "-E", s.LogFile)) {
+		s.makePrivsepDir(argv)
+		if s.start(append(argv, "-D", "-E", s.LogFile)) {
 			return s
 		}
 	}
@@ -107,10 +110,25 @@ SetEnv HOME=%s TMPDIR=%s ENSURE_STATE=%s
 `, s.Port, s.User, s.Key, s.KnownHosts))
 }
 
+// lendPrivsepUser returns a wrapper that gives root's sshd the account that it
+// demands, in a mount namespace of its own, if the machine has none.
+func (s *SSHD) lendPrivsepUser() []string {
+	l := s.lab
+	if _, err := user.Lookup("sshd"); err == nil || os.Geteuid() != 0 || runtime.GOOS != "linux" {
+		return nil
+	}
+	if out := l.Run("unshare", "--mount", "true"); out.Code != 0 {
+		l.T.Fatalf("as root, sshd needs a user called sshd, or a mount namespace to fake one in; "+
+			"install openssh-server, or test as an ordinary user: %s", out)
+	}
+	passwd := l.Write(s.dir+"/passwd", l.Read("/etc/passwd")+"sshd:*:65533:65533::/:/bin/false\n")
+	return []string{"unshare", "--mount", "--propagation", "private", "sh", "-ec", `mount --bind "$0" /etc/passwd; exec "$@"`, passwd}
+}
+
 // makePrivsepDir makes the empty directory that root's sshd cannot do without.
 // Its path is compiled in, and a container often lacks it.
-func (s *SSHD) makePrivsepDir(program string) {
-	complaint := s.lab.Run(program, "-t", "-f", s.dir+"/sshd_config").Stderr
+func (s *SSHD) makePrivsepDir(argv []string) {
+	complaint := s.lab.Run(argv[0], slices.Concat(argv[1:], []string{"-t"})...).Stderr
 	if _, dir, missing := strings.Cut(complaint, "Missing privilege separation directory: "); missing {
 		must(s.lab.T, os.MkdirAll(strings.TrimSpace(dir), 0o755))
 	}
