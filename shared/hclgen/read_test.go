@@ -181,6 +181,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"wrong type":     {files{"a.tf": `variable "a" { sensitive = [] }`}, []string{`Expected a bool for "sensitive"`}},
 		"bad alias":      {files{"a.tf": "terraform {\nrequired_providers {\na = { configuration_aliases = [b.c] }\n}\n}"}, []string{"such as a.peer"}},
 		"no files":       {files{"README.md": ""}, []string{"is not a module"}},
+		"nested strings": {files{"a.tf": "x = " + strings.Repeat(`"${`, 10_000)}, []string{"nested more than 500 deep"}},
 		"UTF-16":         {files{"a.tf": "\xff\xfev\x00"}, []string{"a.tf is encoded as UTF-16"}},
 		"nesting":        {files{"a.tf": "\nx = " + strings.Repeat("[", 10_000)}, []string{"a.tf:2: brackets are nested more than 500 deep"}},
 	} {

@@ -83,5 +83,5 @@ func ReadFile(path string) ([]byte, error) {
 	case info.Size() > MaxFileSize:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxFileSize>>20)
 	}
-	return os.ReadFile(path) //nolint:gosec // The user names the module.
+	return os.ReadFile(path)
 }

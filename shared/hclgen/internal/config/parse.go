@@ -127,8 +127,11 @@ func checkNesting(path string, src []byte) error {
 	depth = 0
 	tokens, _ := hclsyntax.LexConfig(src, path, hcl.InitialPos)
 	for _, token := range tokens {
-		if token.Type < 0x80 { // a punctuation token's type is its character
-			depth += nestingChange(byte(token.Type)) //nolint:gosec // Checked above.
+		switch token.Type {
+		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			depth++
+		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
+			depth--
 		}
 		if depth > MaxNesting {
 			return fmt.Errorf("%s:%d: brackets are nested more than %d deep", path, token.Range.Start.Line, MaxNesting)

@@ -21,9 +21,6 @@ func Format(lines string, depth int) string {
 
 // FormatExpression lays out an expression, which then has no final newline.
 func FormatExpression(expr string) string {
-	if !strings.ContainsAny(expr, " \t\n,=:{") {
-		return expr
-	}
 	return strings.TrimSuffix(strings.TrimPrefix(Format("x = "+expr+"\n", 0), "x = "), "\n")
 }
 
@@ -44,17 +41,12 @@ func Comment(text string, depth int) string {
 	return b.String()
 }
 
-// CommentOut returns lines of code, laid out at depth, as a comment that gives
-// the same code when its markers are removed.
+// CommentOut returns lines of code, laid out at depth, as comment lines.
 func CommentOut(code string, depth int) string {
 	var b strings.Builder
 	for line := range strings.Lines(code) {
-		if rest, ok := strings.CutPrefix(line, Indent(depth)); ok {
-			b.WriteString(Indent(depth))
-			line = rest
-		}
-		b.WriteString("//")
-		if line != "\n" {
+		b.WriteString(Indent(depth) + "//")
+		if line = strings.TrimPrefix(line, Indent(depth)); line != "\n" {
 			b.WriteByte(' ')
 		}
 		b.WriteString(line)

@@ -55,7 +55,7 @@ func bigFloatText(f *big.Float) (string, error) {
 	text := f.Text(format, -1)
 	// The shortest form can be one bit off at a power of two.
 	if back, _, err := big.ParseFloat(text, 10, hclPrecision, big.ToNearestEven); err != nil || back.Cmp(f) != 0 {
-		return f.Text('g', exactDigits), nil //nolint:nilerr // The longer form is the remedy.
+		return f.Text('g', exactDigits), nil
 	}
 	return text, nil
 }

@@ -16,7 +16,7 @@ output "defaults" {
     Every default,
     for "$${comparison}"
   EOT
-  value       = [var.notes, var.script, var.wrapped, var.numbers, var.tags, var.overridden, var.from_json]
+  value       = [var.notes, var.script, var.flush_left, var.seconds, var.wrapped, var.numbers, var.tags, var.overridden, var.from_json]
 }
 
 output "marked" {

@@ -88,6 +88,18 @@ variable "script" {
   EOT
 }
 
+variable "flush_left" {
+  default = [<<EOT
+at the margin
+
+EOT
+  ]
+}
+
+variable "seconds" {
+  default = 60*60
+}
+
 variable "wrapped" {
   default = "${"text"}"
 }
