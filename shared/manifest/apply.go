@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -127,15 +128,18 @@ func (r *run) recordOutcome(ctx context.Context) error {
 	defer cancel()
 	worthWriting := r.record.stored == nil || len(r.members) != len(r.record.members)
 	for _, s := range r.steps {
-		if !s.done || s.seen == nil || !r.owns(s.seen) || r.set.CreateOnly && s.action == Unchanged && r.members[s.id].ID == s.id {
+		if !s.done || s.seen == nil || !r.owns(s.seen) {
 			continue
 		}
+		before, isMember := r.members[s.id]
 		now := member{ID: s.id, Version: s.mapping.Resource.Version}
-		compared := !r.set.CreateOnly || s.action == Created
-		if compared && !(s.expires() && s.err != nil) { // A Job that failed and expired has to run again.
+		switch {
+		case r.set.CreateOnly && s.action == Unchanged: // It was not compared.
+			now = cmp.Or(before, now)
+		case s.expires() && s.err != nil: // Once it is gone, it has to run again.
+		default:
 			now.ResourceVersion, now.Digest = s.seen.GetResourceVersion(), s.digest()
 		}
-		before, isMember := r.members[s.id]
 		worthWriting = worthWriting || !isMember || s.action != Unchanged || now.Digest != before.Digest
 		r.members[s.id] = now
 	}

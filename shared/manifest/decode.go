@@ -118,8 +118,7 @@ func (d *decoder) add(node, list *yaml11.Node) {
 	case node.Kind != yaml11.Mapping:
 		d.fail(node, "expected a Kubernetes object, but found a value of type %s", node.Kind)
 		return
-	// A custom resource may have items, and a kind that ends in List; but it has a name.
-	case items == nil || !strings.HasSuffix(textOf(node.Get("kind")), "List") || textOf(node.Get("metadata").Get("name")) != "" && textOf(node.Get("kind")) != "List":
+	case !isList(node):
 		d.addObject(node, list)
 		return
 	case items.Kind != yaml11.Sequence && items.Kind != yaml11.Null:
@@ -128,6 +127,13 @@ func (d *decoder) add(node, list *yaml11.Node) {
 	for _, item := range items.Items {
 		d.add(item, node)
 	}
+}
+
+// isList tells a list from a custom resource, which may also have items and a
+// kind that ends in List, but has a name.
+func isList(node *yaml11.Node) bool {
+	kind, name := textOf(node.Get("kind")), textOf(node.Get("metadata").Get("name"))
+	return node.Get("items") != nil && (kind == "List" || strings.HasSuffix(kind, "List") && name == "")
 }
 
 func (d *decoder) addObject(node, list *yaml11.Node) {

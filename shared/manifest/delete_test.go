@@ -96,6 +96,9 @@ func TestRenameMovesMembersWithoutDeletingThem(t *testing.T) {
 	s := newSite(t)
 	s.apply(configMap("kept", ""), configMap("left", ""))
 	s.options.RenamedFrom, s.options.Name = new(s.options.SetID), "renamed"
+	s.options.CreateOnly = true
+	s.applyFails(configMap("kept", ""), "create_only changes no object")
+	s.options.CreateOnly = false
 	s.want(s.apply(configMap("kept", "")), "updated ConfigMap/NS/kept", `metadata.labels["ensure-suite/set"]`, "deleted ConfigMap/NS/left")
 	s.wantMembers("ConfigMap/NS/kept")
 	s.wantExists(recordPath, false)

@@ -62,6 +62,14 @@ func parseIgnoreRule(text string) (ignoreRule, error) {
 	return rule, nil
 }
 
+// forObject follows a Secret's stringData to data, where the server keeps it.
+func (r ignoreRule) forObject(id ID) ignoreRule {
+	if id.is("Secret") && r.path.Keys()[0] == "stringData" {
+		r.path = r.path.Under("data")
+	}
+	return r
+}
+
 func (r ignoreRule) matches(id ID) bool {
 	want := r.selector
 	return (want.Kind == "" || strings.EqualFold(want.Kind, id.Kind) || strings.EqualFold(want.Kind, id.Kind+"."+id.Group)) &&

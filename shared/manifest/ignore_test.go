@@ -41,6 +41,14 @@ func TestPathOfADiffCanBeIgnored(t *testing.T) {
 	s.wantField(configMaps+"/a", "data", "map[app.conf:two]")
 }
 
+func TestStringDataCanBeIgnored(t *testing.T) {
+	s := newSite(t)
+	s.options.IgnoreFields = []string{"stringData.password"}
+	s.apply(secret("stringData: {password: first}"))
+	s.want(s.apply(secret("stringData: {password: second, user: app}")), "updated Secret/NS/login", "data.user")
+	s.wantField(secrets+"/login", "data.password", "Zmlyc3Q=")
+}
+
 func TestRuleThatMatchesNothingDrawsAWarning(t *testing.T) {
 	s := newSite(t)
 	s.options.IgnoreFields = []string{"Deploymnet:spec.replicas"}

@@ -22,7 +22,7 @@ func (s *Set) Options() option.Set {
 		{Name: "timeout", Field: &s.Timeout,
 			Doc: "How long a run may wait in all, for readiness, deletions, CRDs and webhooks. The default is `5m`."},
 		{Name: "show_values", Field: &s.ShowValues,
-			Doc: "Show the old and new value beside each changed field, except in a Secret. By default only field paths are shown, since any object may hold a secret."},
+			Doc: "Show values beside each changed field and in the server's errors, except those of a Secret. By default only field paths are shown, since any object may hold a secret."},
 	}
 }
 

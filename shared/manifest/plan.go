@@ -34,8 +34,7 @@ func (r *run) plan(ctx context.Context) error {
 		})
 		for i, s := range steps {
 			s.fail(errs[i])
-			applied := r.members[s.id].Digest
-			s.drifted = applied != "" && (s.action == Created && !s.expires() || s.action == Updated && s.seen != nil && applied == s.digest())
+			s.drifted = s.driftedFrom(r.members[s.id])
 		}
 	}
 	for _, s := range reachable {
@@ -141,6 +140,16 @@ func (r *run) rehearseCreate(ctx context.Context, s *step) error {
 		return nil
 	}
 	return err
+}
+
+func (s *step) driftedFrom(recorded member) bool {
+	if recorded.Digest == "" {
+		return false
+	}
+	if s.action == Created {
+		return !s.expires()
+	}
+	return s.action == Updated && s.seen != nil && recorded.Digest == s.digest()
 }
 
 func isSchemaError(err error) bool {

@@ -35,7 +35,12 @@ func TestErrorsHoldNoValues(t *testing.T) {
 		if strings.Contains(message, "hunter2") || strings.Contains(message, "987654") {
 			t.Errorf("the error holds the value: %s", message)
 		}
-		t.Log(message)
+	}
+
+	s.options.ShowValues = true
+	s.applyFails(crd+"\n---\n"+widget("mode: slow"), `Unsupported value: "slow"`)
+	if message := s.applyFails(secret("immutable: hunter2"), "immutable"); strings.Contains(message, "hunter2") {
+		t.Errorf("the error holds a Secret's value: %s", message)
 	}
 }
 

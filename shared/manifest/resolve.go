@@ -64,6 +64,7 @@ func (r *run) resolve(ctx context.Context) error {
 // newStep takes the set's own definition of the object's kind, or a zero Object.
 func (r *run) newStep(ctx context.Context, object, definition Object) (*step, error) {
 	s := &step{id: object.ID(), source: object.Source, stage: applyStage(object.ID())}
+	s.showValues = r.set.ShowValues && !s.id.is("Secret")
 	var err error
 	s.mapping, err = r.mapper.Mapping(ctx, object.kind())
 	if kubeapi.IsNotServed(err) {
@@ -96,7 +97,7 @@ func (r *run) assignIgnoreRules() {
 	for _, rule := range rules {
 		matched := stepsWhere(r.steps, func(s *step) bool { return rule.matches(s.id) })
 		for _, s := range matched {
-			s.ignored = append(s.ignored, rule)
+			s.ignored = append(s.ignored, rule.forObject(s.id))
 		}
 		if len(matched) == 0 && len(r.steps) > 0 {
 			r.warn("ignore_fields has %q, which matches no object of the manifest", rule.text)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -59,13 +60,12 @@ func (c *Cluster) start(ctx context.Context, set Set, dryRun bool) (*run, error)
 		if r.former, err = c.loadRecord(ctx, *from); err != nil {
 			return nil, err
 		}
-		for id, m := range r.former.members {
-			r.members[id] = m
+		if set.CreateOnly && len(r.former.members) > 0 {
+			return nil, errors.New("create_only changes no object, so it cannot move the members of a set to a new name or namespace")
 		}
+		maps.Copy(r.members, r.former.members)
 	}
-	for id, m := range r.record.members {
-		r.members[id] = m
-	}
+	maps.Copy(r.members, r.record.members)
 	return r, nil
 }
 

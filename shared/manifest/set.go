@@ -78,7 +78,7 @@ type Set struct {
 	Wait bool
 	// Timeout bounds a run's waiting and retrying as a whole.
 	Timeout time.Duration
-	// ShowValues puts values beside the field paths of a report, except a Secret's.
+	// ShowValues puts values in reports and errors, except a Secret's.
 	ShowValues bool
 
 	// RenamedFrom is the set's previous identity, if it has one. That set's

@@ -26,8 +26,10 @@ type step struct {
 	desired *unstructured.Unstructured
 	ignored []ignoreRule
 	stage   stage
-	mapping *meta.RESTMapping
-	objects dynamic.ResourceInterface
+	// showValues is never set for a Secret.
+	showValues bool
+	mapping    *meta.RESTMapping
+	objects    dynamic.ResourceInterface
 
 	// namespace and crd are the steps that this one depends on, where the set has them.
 	namespace, crd *step
@@ -63,7 +65,12 @@ func (s *step) fail(err error) {
 	}
 }
 
-func (s *step) redact(text string) string { return redact.Message(text, s.desired.Object) }
+func (s *step) redact(text string) string {
+	if s.showValues {
+		return redact.Truncate(text)
+	}
+	return redact.Message(text, s.desired.Object)
+}
 
 // redactedError matches its cause for errors.Is, without handing out the cause's text.
 type redactedError struct {

@@ -53,8 +53,7 @@ func (r *run) write(ctx context.Context, steps []*step) {
 			return nil
 		}
 		s.tentative = true // The next attempt starts from what the cluster holds then.
-		if s.crd.isChanging() && (isSchemaError(err) && s.crd.action == Updated || apierrors.IsNotFound(err) && !kubeapi.IsNamespaceMissing(err)) &&
-			!shouldRetry(err) && !kubeapi.IsDenied(err) && time.Since(started) < schemaDelay {
+		if time.Since(started) < schemaDelay && s.isAheadOfItsCRD(err) {
 			return notYet(err.Error())
 		}
 		return err
@@ -62,6 +61,15 @@ func (r *run) write(ctx context.Context, steps []*step) {
 	for i, s := range steps {
 		s.fail(errs[i])
 	}
+}
+
+// isAheadOfItsCRD reports whether err may only mean that the server has not
+// taken up the CRD that this run wrote.
+func (s *step) isAheadOfItsCRD(err error) bool {
+	if !s.crd.isChanging() || kubeapi.IsDenied(err) || kubeapi.IsNamespaceMissing(err) {
+		return false
+	}
+	return apierrors.IsNotFound(err) || s.crd.action == Updated && isSchemaError(err)
 }
 
 func (r *run) writeStep(ctx context.Context, s *step) error {

@@ -46,6 +46,12 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	if err := t.options().Decode(request.Args); err != nil {
 		return protocol.Result{}, err
 	}
+	// An empty variable must not select the default cluster.
+	for _, name := range []string{"kubeconfig", "context", "host"} {
+		if request.Args[name] == "" {
+			return protocol.Result{}, option.Errorf(name, "is empty; omit it to use the default")
+		}
+	}
 	if err := errors.Join(t.set.Validate(), t.read()); err != nil {
 		return protocol.Result{}, err
 	}

@@ -105,6 +105,9 @@ func (p Path) Keys() []string {
 	return keys
 }
 
+// Under returns the path with another first key.
+func (p Path) Under(key string) Path { return append(Path{{key: key}}, p[1:]...) }
+
 // EndsInList reports whether the path selects list items and not a field.
 func (p Path) EndsInList() bool { return p[len(p)-1].kind != byKey }
 

@@ -48,11 +48,11 @@ func Message(text string, object map[string]any) string {
 			hidden = append(hidden, value)
 		}
 	}
-	return truncate(hide(text, append(hidden, secretValues(object)...)))
+	return Truncate(hide(text, append(hidden, secretValues(object)...)))
 }
 
-// truncate shortens a message that repeats a whole object, keeping both its ends.
-func truncate(text string) string {
+// Truncate shortens a message that repeats a whole object, keeping both its ends.
+func Truncate(text string) string {
 	if len(text) <= maxMessage {
 		return text
 	}
