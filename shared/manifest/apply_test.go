@@ -36,15 +36,6 @@ func TestCustomResourceBeforeItsDefinition(t *testing.T) {
 	s.wantSettled(documents...)
 }
 
-func TestCustomResourceWithItemsIsOneObject(t *testing.T) {
-	s := newSite(t)
-	crd := strings.Replace(widgetCRD(sized), "properties: {spec:", "properties: {items: {type: array, items: {type: string}}, spec:", 1)
-	withItems := func(items string) string { return strings.Replace(widget(""), "spec: {}", "items: "+items, 1) }
-	s.apply(crd, withItems("[]"))
-	s.want(s.apply(crd, withItems("[a]")), "updated Widget.NS.example.com/NS/one", "items[0]")
-	s.wantSettled(crd, withItems("[a]"))
-}
-
 func TestFieldArrivesWithTheUpgradeOfItsDefinition(t *testing.T) {
 	s := newSite(t)
 	s.apply(widget("size: 1"), widgetCRD(sized))

@@ -27,11 +27,6 @@ func (c *Cluster) Delete(ctx context.Context, set Set) (Report, error) {
 	return c.deleteSet(ctx, set, false)
 }
 
-// PlanDelete reports what Delete would do, and writes nothing.
-func (c *Cluster) PlanDelete(ctx context.Context, set Set) (Report, error) {
-	return c.deleteSet(ctx, set, true)
-}
-
 func (c *Cluster) deleteSet(ctx context.Context, set Set, dryRun bool) (Report, error) {
 	r, err := c.start(ctx, set, dryRun)
 	if err != nil {

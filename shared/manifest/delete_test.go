@@ -11,7 +11,7 @@ import (
 func (s *site) delete() manifest.Report {
 	s.Helper()
 	s.tap.Requests()
-	planned, err := s.cluster.PlanDelete(s.Context(), s.options)
+	planned, err := s.cluster.Perform(s.Context(), manifest.Request{Set: s.options, Delete: true, Check: true})
 	s.must(err)
 	s.wantNoWrites()
 	report, err := s.cluster.Delete(s.Context(), s.options)

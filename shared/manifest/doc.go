@@ -2,10 +2,11 @@
 //
 // [Parse] and [Read] turn text or files into objects without a cluster.
 // [Connect] names a cluster, and [Cluster.Plan], [Cluster.Apply] and
-// [Cluster.Delete] act on a [Set] in it. The server judges what differs, by a
-// dry run of a server-side apply, and an object that does not differ gets no
-// write. Each object carries its set's labels, and the set's members are listed
-// in a ConfigMap, so any machine can prune or delete them.
+// [Cluster.Delete] act on a [Set] in it; [Cluster.Perform] does the same under
+// the apply lock. The server judges what differs, by a dry run of a server-side
+// apply, and an object that does not differ gets no write. Each object carries
+// its set's labels, and the set's members are listed in a ConfigMap, so any
+// machine can prune or delete them.
 //
 // Errors and reports name objects and field paths. They hold no value of any
 // object unless [Set.ShowValues] asks for it, and never a Secret's.

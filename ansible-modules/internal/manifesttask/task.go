@@ -13,7 +13,7 @@ import (
 )
 
 type task struct {
-	set        manifest.Set
+	manifest.Request
 	connection manifest.Connection
 	content    content
 	paths      []string
@@ -21,7 +21,7 @@ type task struct {
 }
 
 func (t *task) options() option.Set {
-	return slices.Concat(t.set.Options(), t.connection.Options(), option.Set{
+	return slices.Concat(t.Options(), t.connection.Options(), option.Set{
 		{Name: "content", Field: &t.content},
 		{Name: "paths", Field: &t.paths},
 		{Name: "state", Field: &t.state, Choices: []string{"present", "absent"}},
@@ -46,16 +46,21 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	if err := t.options().Decode(request.Args); err != nil {
 		return protocol.Result{}, err
 	}
+	t.Check, t.Delete = request.Check, t.state == "absent"
 	// An empty variable must not select the default cluster.
 	for _, name := range []string{"kubeconfig", "context", "host"} {
 		if request.Args[name] == "" {
 			return protocol.Result{}, option.Errorf(name, "is empty; omit it to use the default")
 		}
 	}
-	if err := errors.Join(t.set.Validate(), t.read()); err != nil {
+	if err := errors.Join(t.Set.Validate(), t.read()); err != nil {
 		return protocol.Result{}, err
 	}
-	report, err := t.run(ctx, request.Check)
+	cluster, err := manifest.Connect(t.connection)
+	if err != nil {
+		return protocol.Result{}, err
+	}
+	report, err := cluster.Perform(ctx, t.Request)
 
 	result := protocol.Result{Changed: report.Changed(), Msg: report.Summary().String(), Values: map[string]any{
 		"resources": append([]manifest.Result{}, report.Results...),
@@ -75,27 +80,11 @@ func (t *task) read() (err error) {
 	case t.content != nil && t.paths != nil:
 		return option.Errorf("content", `cannot go with "paths"; give only one`)
 	case t.content != nil:
-		t.set.Objects, err = manifest.Parse("content", t.content)
+		t.Set.Objects, err = manifest.Parse("content", t.content)
 	case t.paths != nil:
-		t.set.Objects, err = manifest.Read(t.paths...)
-	case t.state != "absent":
+		t.Set.Objects, err = manifest.Read(t.paths...)
+	case !t.Delete:
 		return option.Errorf("content", `is required, or else "paths", unless state is absent`)
 	}
 	return err
-}
-
-func (t *task) run(ctx context.Context, check bool) (manifest.Report, error) {
-	cluster, err := manifest.Connect(t.connection)
-	switch {
-	case err != nil:
-		return manifest.Report{}, err
-	case t.state == "absent" && check:
-		return cluster.PlanDelete(ctx, t.set)
-	case t.state == "absent":
-		return cluster.Delete(ctx, t.set)
-	case check:
-		return cluster.Plan(ctx, t.set)
-	default:
-		return cluster.Apply(ctx, t.set)
-	}
 }

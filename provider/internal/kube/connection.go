@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
@@ -25,6 +26,8 @@ type connection struct {
 	// known is false while the block depends on what has not been applied.
 	known bool
 	open  func() (*manifest.Cluster, error)
+	// lock holds the provider's own settings, which say where the apply lock is.
+	lock engine.Config
 }
 
 func connectionBlock() schema.Block {
@@ -65,6 +68,7 @@ type execModel struct {
 
 func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
 	provider := attributesOf(config.Raw)
+	_ = provider.decode(c.lock.Options()) // The feature that declares them reports their faults.
 	if c.known = provider.known(blockName); !c.known {
 		return nil
 	}

@@ -84,7 +84,7 @@ func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previ
 			return set, manifest.Report{}, err
 		}
 	}
-	report, err := cluster.Apply(ctx, set)
+	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Lock: r.connection.lock})
 	entry.applied = entry.applied || err == nil || report.Changed()
 	return set, report, err
 }
@@ -130,7 +130,7 @@ func (r *manifestResource) Delete(ctx context.Context, req resource.DeleteReques
 		return
 	}
 	set.Objects, _ = state.objects() // They matter only if the record is lost.
-	report, err := cluster.Delete(ctx, set)
+	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Lock: r.connection.lock})
 	diagnose(&resp.Diagnostics, "delete", set, report, err)
 }
 

@@ -316,3 +316,17 @@ func TestCreateDoesNotPruneASetThatExists(t *testing.T) {
 	m.Apply()
 	m.wantGone(configMaps + "old")
 }
+
+func TestApplyLockStopsWritesButNoPlan(t *testing.T) {
+	m := newModule(t)
+	m.Write("provider.tf", "provider \"ensure\" {\n lock_file = \"apply.lock\"\n kubernetes { kubeconfig = \"kubeconfig\" }\n}\n")
+	m.resource("content = " + heredoc(configMap("a", "key: one")))
+	m.MustRun("ensure", "lock", "run", "--lock-file=apply.lock", "--", "terraform", "apply", "-auto-approve")
+
+	m.Write("apply.lock", "")
+	m.tap.Requests()
+	m.resource("content = " + heredoc(configMap("a", "key: two")))
+	m.want(m.tryApply(), 1, "1 to change", "the lock")
+	m.want(m.Run("terraform", "destroy", "-auto-approve"), 1, "1 to destroy", "the lock")
+	m.wantNoWrites()
+}

@@ -13,7 +13,7 @@ import (
 // command gives cmd the flags of every subcommand and the named ones, and makes it run r.
 func (r *request) command(cmd *cobra.Command, more ...string) *cobra.Command {
 	cmd.Flags().StringArrayVarP(&r.paths, "filename", "f", nil, "a file, a folder of .yaml, .yml and .json files, or - for stdin; further paths may follow")
-	options := slices.Concat(r.set.Options(), r.connection.Options())
+	options := slices.Concat(r.Options(), r.connection.Options())
 	for _, name := range append([]string{"name", "namespace", "timeout", "kubeconfig", "context"}, more...) {
 		o, _ := options.Find(name)
 		addFlag(cmd, o)

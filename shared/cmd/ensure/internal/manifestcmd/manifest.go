@@ -2,9 +2,12 @@
 package manifestcmd
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
 // New returns the command.
@@ -16,7 +19,10 @@ const clusterHelp = `
 
 The cluster is that of --kubeconfig, else of KUBECONFIG, else of ~/.kube/config.`
 
-var compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "takeover", "show_values"}
+var (
+	compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "takeover", "show_values"}
+	lockFlags    = []string{"state_file", "lock_file", "lock_timeout"}
+)
 
 func newApply() *cobra.Command {
 	var r request
@@ -28,14 +34,14 @@ and then deletes those that have left the set. It prints a line for each object,
 and last a summary such as "unchanged=4 changed=0".` + clusterHelp,
 		Example: `  ensure manifest apply --name shop -f manifests/ --wait
   helm template shop ./chart | ensure manifest apply --name shop -f -`,
-	}, append(compareFlags, "wait")...)
-	cmd.Flags().BoolVar(&r.check, "check", false, "change nothing, and exit 3 if something would change")
+	}, slices.Concat(compareFlags, lockFlags, []string{"wait"})...)
+	cmd.Flags().BoolVar(&r.Check, "check", false, "change nothing, and exit 3 if something would change")
 	cmd.Flags().BoolVar(&r.fields, "diff", false, "list the fields of each update")
 	return cmd
 }
 
 func newDiff() *cobra.Command {
-	r := request{check: true, fields: true, changesOnly: true}
+	r := request{Request: manifest.Request{Check: true}, fields: true, changesOnly: true}
 	return r.command(&cobra.Command{
 		Use:   "diff --name SET -f PATH...",
 		Short: "Show what an apply would change",
@@ -47,7 +53,7 @@ run, which needs the right to patch.` + clusterHelp,
 }
 
 func newDelete() *cobra.Command {
-	r := request{deletes: true}
+	r := request{Request: manifest.Request{Delete: true}}
 	cmd := r.command(&cobra.Command{
 		Use:   "delete --name SET [-f PATH...]",
 		Short: "Delete a set's objects",
@@ -55,7 +61,7 @@ func newDelete() *cobra.Command {
 and Namespaces last, and waits until they are gone. The cluster has the list of
 members, so -f is needed only if that list has been lost.` + clusterHelp,
 		Example: "  ensure manifest delete --name shop",
-	})
-	cmd.Flags().BoolVar(&r.check, "check", false, "delete nothing, and exit 3 if something would be deleted")
+	}, lockFlags...)
+	cmd.Flags().BoolVar(&r.Check, "check", false, "delete nothing, and exit 3 if something would be deleted")
 	return cmd
 }

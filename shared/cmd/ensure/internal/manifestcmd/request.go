@@ -1,7 +1,6 @@
 package manifestcmd
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,17 +19,16 @@ import (
 
 // A request is one run of a subcommand.
 type request struct {
-	set        manifest.Set
+	manifest.Request
 	connection manifest.Connection
 	paths      []string
 
-	deletes, check bool
 	// fields and changesOnly say what is printed.
 	fields, changesOnly bool
 }
 
 func (r *request) run(cmd *cobra.Command, morePaths []string) error {
-	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.deletes) {
+	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.Delete) {
 		return errors.New("give the manifest with -f PATH")
 	}
 	// An unset shell variable must not select the default cluster.
@@ -39,25 +37,29 @@ func (r *request) run(cmd *cobra.Command, morePaths []string) error {
 			return fmt.Errorf("--%s is empty; leave it out to use the default", name)
 		}
 	}
-	if err := r.set.Validate(); err != nil {
+	if err := r.Set.Validate(); err != nil {
 		return err
 	}
 	if err := r.read(append(r.paths, morePaths...), cmd.InOrStdin()); err != nil {
+		return err
+	}
+	cluster, err := manifest.Connect(r.connection)
+	if err != nil {
 		return err
 	}
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	progress := cli.NewProgress(cmd)
-	r.set.Progress = func(p manifest.Progress) { progress.Show("[%d/%d] %s", p.Done, p.Total, p.Activity) }
-	report, err := r.perform(ctx)
+	r.Set.Progress = func(p manifest.Progress) { progress.Show("[%d/%d] %s", p.Done, p.Total, p.Activity) }
+	report, err := cluster.Perform(ctx, r.Request)
 	progress.Clear()
 
 	cli.Warn(cmd, report.Warnings...)
 	if err == nil || len(report.Results) > 0 {
 		err = errors.Join(err, r.print(cmd, report))
 	}
-	if err == nil && r.check && report.Changed() {
+	if err == nil && r.Check && report.Changed() {
 		return cli.Differs
 	}
 	return err
@@ -69,7 +71,7 @@ func (r *request) read(paths []string, stdin io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if r.set.Objects, err = manifest.Parse("stdin", text); err != nil {
+		if r.Set.Objects, err = manifest.Parse("stdin", text); err != nil {
 			return err
 		}
 		paths = slices.Delete(paths, i, i+1)
@@ -78,24 +80,8 @@ func (r *request) read(paths []string, stdin io.Reader) error {
 		return nil
 	}
 	objects, err := manifest.Read(paths...)
-	r.set.Objects = append(r.set.Objects, objects...)
+	r.Set.Objects = append(r.Set.Objects, objects...)
 	return err
-}
-
-func (r *request) perform(ctx context.Context) (manifest.Report, error) {
-	cluster, err := manifest.Connect(r.connection)
-	switch {
-	case err != nil:
-		return manifest.Report{}, err
-	case r.deletes && r.check:
-		return cluster.PlanDelete(ctx, r.set)
-	case r.deletes:
-		return cluster.Delete(ctx, r.set)
-	case r.check:
-		return cluster.Plan(ctx, r.set)
-	default:
-		return cluster.Apply(ctx, r.set)
-	}
 }
 
 func (r *request) print(cmd *cobra.Command, report manifest.Report) error {
@@ -105,7 +91,7 @@ func (r *request) print(cmd *cobra.Command, report manifest.Report) error {
 	var out strings.Builder
 	for _, result := range report.Results {
 		switch {
-		case result.Action != manifest.Unchanged && (r.fields || r.set.ShowValues):
+		case result.Action != manifest.Unchanged && (r.fields || r.Set.ShowValues):
 			out.WriteString(manifest.Report{Results: []manifest.Result{result}}.Diff())
 		case !r.changesOnly:
 			fmt.Fprintln(&out, result)

@@ -1,0 +1,57 @@
+package manifest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+// A Request is one run, as a front describes it.
+type Request struct {
+	Set Set
+	// Delete asks for the set to be deleted, and not applied.
+	Delete bool
+	// Check asks only for the plan.
+	Check bool
+	// Lock says where this machine's apply lock is, and how long to wait for it.
+	Lock engine.Config
+}
+
+// Options binds the set's options, and those that find the apply lock.
+func (r *Request) Options() option.Set {
+	return append(r.Set.Options(), slices.DeleteFunc(r.Lock.Options(), func(o option.Option) bool {
+		return !slices.Contains([]string{"state_file", "lock_file", "lock_timeout"}, o.Name)
+	})...)
+}
+
+// Perform runs a request. Unless it is a check, it first fails with
+// lock.ErrHeld while someone else holds the apply lock. The other methods of
+// Cluster do not look at that lock.
+func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) {
+	var warnings []string
+	if !request.Check {
+		host, err := engine.New(request.Lock)
+		if err == nil {
+			warnings, err = host.Obey(ctx)
+		}
+		if err != nil {
+			return Report{}, err
+		}
+	}
+	var (
+		report Report
+		err    error
+	)
+	switch {
+	case request.Delete:
+		report, err = c.deleteSet(ctx, request.Set, request.Check)
+	case request.Check:
+		report, err = c.Plan(ctx, request.Set)
+	default:
+		report, err = c.Apply(ctx, request.Set)
+	}
+	report.Warnings = append(warnings, report.Warnings...)
+	return report, err
+}
