@@ -139,7 +139,7 @@ matches:
   type: int
   returned: success
 path:
-  description: The absolute path.
+  description: The path, as it was given.
   type: str
   returned: success
 replaced:

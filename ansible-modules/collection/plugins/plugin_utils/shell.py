@@ -69,6 +69,6 @@ def _can_use_stdin(action: ActionBase) -> bool:
     if become is None:
         return True
     # The local connection answers a password prompt through a terminal, which then stands in for stdin.
-    if connection.transport == "local" and become.expect_prompt():
+    if connection.transport == "local" and become.get_option("become_pass"):
         return False
     return bool(getattr(become, "pipelining", become.name != "su"))

@@ -78,7 +78,7 @@ returns:
     description: The resource's kind.
     type: str
   path:
-    description: The absolute path.
+    description: The path, as it was given.
     type: str
   key:
     description: The part of the file that a line or block owns, or empty.
