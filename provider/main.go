@@ -17,6 +17,7 @@ func main() {
 	options := providerserver.ServeOpts{Address: "registry.terraform.io/ensure-suite/ensure"}
 	flag.BoolVar(&options.Debug, "debug", false, "wait for a debugger and for Terraform to attach")
 	flag.Parse()
+	matchLogLevel()
 	if err := providerserver.Serve(context.Background(), provider.New(version), options); err != nil {
 		log.Fatal(err)
 	}
