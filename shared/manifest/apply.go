@@ -16,10 +16,15 @@ import (
 
 // Plan reports what Apply would do, and writes nothing.
 func (c *Cluster) Plan(ctx context.Context, set Set) (Report, error) {
+	return c.planSet(ctx, set, false)
+}
+
+func (c *Cluster) planSet(ctx context.Context, set Set, lenient bool) (Report, error) {
 	r, err := c.start(ctx, set, true)
 	if err != nil {
 		return Report{}, err
 	}
+	r.lenient = lenient
 	if err := r.plan(ctx); err != nil {
 		return r.report(), err
 	}
@@ -97,7 +102,7 @@ func (r *run) intended() map[ID]member {
 func (r *run) checkRecordable(ctx context.Context) error {
 	if r.record.stored == nil && r.homeStep() == nil && r.set.home() != metav1.NamespaceDefault {
 		namespaces := r.client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"})
-		if _, err := namespaces.Get(ctx, r.set.home(), metav1.GetOptions{}); apierrors.IsNotFound(err) {
+		if _, err := namespaces.Get(ctx, r.set.home(), metav1.GetOptions{}); apierrors.IsNotFound(err) && !r.assumes("the namespace "+r.set.home()) {
 			return fmt.Errorf("namespace is %q, which does not exist; add the Namespace to the manifest, or create it first", r.set.home())
 		}
 	}

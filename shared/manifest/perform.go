@@ -15,6 +15,9 @@ type Request struct {
 	Delete bool
 	// Check asks only for the plan.
 	Check bool
+	// Tentative tells a check that earlier steps of the run were not applied. A
+	// missing Namespace or custom kind is then a warning, and not an error.
+	Tentative bool
 	// Lock says where this machine's apply lock is, and how long to wait for it.
 	Lock engine.Config
 }
@@ -48,7 +51,7 @@ func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) 
 	case request.Delete:
 		report, err = c.deleteSet(ctx, request.Set, request.Check)
 	case request.Check:
-		report, err = c.Plan(ctx, request.Set)
+		report, err = c.planSet(ctx, request.Set, request.Tentative)
 	default:
 		report, err = c.Apply(ctx, request.Set)
 	}

@@ -86,6 +86,9 @@ func (r *run) list(ctx context.Context, steps []*step) map[ID]metav1.Object {
 func (r *run) planStep(ctx context.Context, s *step, seen metav1.Object, known bool) error {
 	s.seen = seen
 	switch {
+	case s.unserved && s.crd == nil:
+		s.verdict = verdict{action: Created}
+		return nil
 	case s.unserved && s.crd.action != Created:
 		return r.postpone(s, "its version arrives with its CustomResourceDefinition")
 	case s.crd.isNew() || s.namespace.isNew():
@@ -129,7 +132,7 @@ func (r *run) postpone(s *step, reason string) error {
 func (r *run) rehearseCreate(ctx context.Context, s *step) error {
 	_, err := s.apply(ctx, s.desired, dryRun, true)
 	switch {
-	case err == nil:
+	case err == nil, kubeapi.IsNamespaceMissing(err) && r.assumes("the namespace "+s.id.Namespace):
 		return nil
 	case kubeapi.IsNamespaceMissing(err):
 		return fmt.Errorf("%w; add the Namespace to the manifest, or create it first", err)

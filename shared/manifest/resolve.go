@@ -68,7 +68,11 @@ func (r *run) newStep(ctx context.Context, object, definition Object) (*step, er
 	var err error
 	s.mapping, err = r.mapper.Mapping(ctx, object.kind())
 	if kubeapi.IsNotServed(err) {
-		if s.mapping = definedMapping(definition.Content, object.kind()); s.mapping == nil {
+		s.mapping = definedMapping(definition.Content, object.kind())
+		if definition.Content == nil && s.id.isCustom() && r.assumes("the kind "+object.kind().GroupKind().String()) {
+			s.mapping = &meta.RESTMapping{GroupVersionKind: object.kind(), Scope: meta.RESTScopeNamespace}
+		}
+		if s.mapping == nil {
 			return nil, err
 		}
 		s.unserved, err = true, nil

@@ -56,6 +56,18 @@ func TestMissingNamespaceIsNamed(t *testing.T) {
 	s.wantNoWrites()
 }
 
+func TestTentativeCheckExpectsEarlierStepsToBringWhatIsMissing(t *testing.T) {
+	s := newSite(t)
+	s.options.Namespace = s.name + "-absent"
+	report, err := s.cluster.Perform(t.Context(), manifest.Request{Set: s.set(configMap("a", ""), widget("")), Check: true, Tentative: true})
+	s.must(err)
+	s.want(report, "created ConfigMap/NS-absent/a", "created Widget.NS.example.com/NS-absent/one")
+	s.wantList("warnings", report.Warnings,
+		"the kind Widget.NS.example.com does not exist; an earlier step has to create it",
+		"the namespace NS-absent does not exist; an earlier step has to create it")
+	s.wantNoWrites()
+}
+
 // It runs alone, because no Namespace can be deleted while an API is down.
 func TestUnavailableAPIIsNeverGoneAndStopsNoOtherGroup(t *testing.T) {
 	s := newSerialSite(t)

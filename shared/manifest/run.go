@@ -24,8 +24,10 @@ const (
 // A run is one plan, apply or delete of a set.
 type run struct {
 	*Cluster
-	set      Set
-	dryRun   bool
+	set    Set
+	dryRun bool
+	// lenient is Request.Tentative.
+	lenient  bool
 	deadline time.Time
 	mapper   *kubeapi.Mapper
 	record   *record
@@ -78,6 +80,14 @@ func (r *run) warn(format string, args ...any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+}
+
+// assumes reports whether the run may go on without something that is missing, and warns if so.
+func (r *run) assumes(missing string) bool {
+	if r.lenient {
+		r.warn("%s does not exist; an earlier step has to create it", missing)
+	}
+	return r.lenient
 }
 
 // advance counts finished objects and reports the latest activity.

@@ -33,7 +33,8 @@ type step struct {
 
 	// namespace and crd are the steps that this one depends on, where the set has them.
 	namespace, crd *step
-	// unserved means that the server does not have the kind until crd is written.
+	// unserved means that the server does not have the kind until crd is
+	// written or, without one, until an earlier step of a lenient run.
 	unserved bool
 
 	// seen is the live object's metadata, or nil if it does not exist or was not looked for.

@@ -46,7 +46,7 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	if err := t.options().Decode(request.Args); err != nil {
 		return protocol.Result{}, err
 	}
-	t.Check, t.Delete = request.Check, t.state == "absent"
+	t.Check, t.Tentative, t.Delete = request.Check, request.Check, t.state == "absent"
 	// An empty variable must not select the default cluster.
 	for _, name := range []string{"kubeconfig", "context", "host"} {
 		if request.Args[name] == "" {
