@@ -8,6 +8,7 @@
 // its set's labels, and the set's members are listed in a ConfigMap, so any
 // machine can prune or delete them.
 //
-// Errors and reports name objects and field paths. They hold no value of any
-// object unless [Set.ShowValues] asks for it, and never a Secret's.
+// Errors and reports name objects and field paths. Apart from a CRD's schema,
+// they hold no object's values unless [Set.ShowValues] asks for them, and never
+// a Secret's.
 package manifest

@@ -6,7 +6,7 @@ import "github.com/ensure-suite/terraform-provider-ensure/shared/option"
 func (s *Set) Options() option.Set {
 	return option.Set{
 		{Name: "name", Field: &s.Name, Required: true,
-			Doc: "The name of the set: at most 63 lower-case letters, digits, `-` and `.`. Its members are listed in the ConfigMap `ensure-set-NAME`."},
+			Doc: "The name of the set: at most 63 lower-case letters, digits, dashes and dots. Its members are listed in the ConfigMap `ensure-set-NAME`."},
 		{Name: "namespace", Field: &s.Namespace,
 			Doc: "The namespace of the set's ConfigMap, and of objects that declare none. Without it, the ConfigMap is in `default`, and such objects go to the context's namespace, else to `default`."},
 		{Name: "ignore_fields", Field: &s.IgnoreFields,

@@ -64,7 +64,7 @@ func (r *run) resolve(ctx context.Context) error {
 // newStep takes the set's own definition of the object's kind, or a zero Object.
 func (r *run) newStep(ctx context.Context, object, definition Object) (*step, error) {
 	s := &step{id: object.ID(), source: object.Source, stage: applyStage(object.ID())}
-	s.showValues = r.set.ShowValues && !s.id.is("Secret")
+	s.showValues = r.set.ShowValues && !s.id.is("Secret") || s.id.isCRD() // A schema is public.
 	var err error
 	s.mapping, err = r.mapper.Mapping(ctx, object.kind())
 	if kubeapi.IsNotServed(err) {

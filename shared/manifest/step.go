@@ -26,7 +26,7 @@ type step struct {
 	desired *unstructured.Unstructured
 	ignored []ignoreRule
 	stage   stage
-	// showValues is never set for a Secret.
+	// showValues leaves the object's values in what the server says about it.
 	showValues bool
 	mapping    *meta.RESTMapping
 	objects    dynamic.ResourceInterface
