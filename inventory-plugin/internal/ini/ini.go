@@ -60,10 +60,10 @@ func (p *parser) line(line string) error {
 	inside, after, closed := strings.Cut(line[1:], "]")
 	name, kind, hasKind := strings.Cut(inside, ":")
 	switch {
-	case closed && isGroupName(name) && isComment(after) && (!hasKind || kind != ""):
+	case closed && isGroupName(name) && isComment(after) && (!hasKind || kind != "" && !strings.Contains(kind, ":")):
 		return p.section(name, kind)
 	case strings.HasSuffix(line, "]"), !closed:
-		return p.at.Errorf("expected a section such as [web], [web:vars] or [web:children], with no spaces")
+		return p.at.Errorf("expected a section such as [web], [web:vars] or [web:children], with no spaces; a host line cannot both start and end with a bracket")
 	case strings.HasPrefix(strings.TrimSpace(after), ";"):
 		return p.at.Errorf("a comment after a section starts with #, not with ;")
 	}

@@ -96,7 +96,7 @@ func describe(v *model.Var) string {
 	if secret.Holds(v) {
 		return value.TypeName(v.Value)
 	}
-	return value.TypeName(v.Value) + ", " + value.Brief(v.Value)
+	return value.TypeName(v.Value) + " (" + value.Brief(v.Value) + ")"
 }
 
 func isQuoted(text string) bool {

@@ -17,6 +17,9 @@ func (inv *Inventory) Finish() error {
 	if group := inv.groups["_meta"]; group != nil {
 		return group.Origin.Errorf("a group cannot be named _meta, where Ansible keeps host variables")
 	}
+	if host := inv.hosts["all"]; host != nil {
+		return host.Origin.Errorf("a host cannot be named all: Ansible would take the pattern all for that host alone")
+	}
 	for _, group := range inv.Groups[1:] {
 		if len(group.Parents) == 0 {
 			inv.All.AddChild(group, group.Origin)

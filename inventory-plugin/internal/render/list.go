@@ -141,7 +141,7 @@ func (v *View) ListYAML() []byte {
 		for _, host := range members(group) {
 			var vars model.Set
 			if !seenHosts[host] {
-				seenHosts[host], vars = true, v.HostVars(host)
+				seenHosts[host], vars = true, unshared(v.HostVars(host), host)
 			}
 			hosts.Add(host.Name, model.AsMap(vars))
 		}
@@ -155,4 +155,16 @@ func (v *View) ListYAML() []byte {
 	top := &value.Map{}
 	top.AddFilled("all", describe(v.Inventory.All))
 	return yamlout.Dump(top)
+}
+
+// unshared copies the values that the source gives the host itself. Ansible does so for each host of a range,
+// and therefore writes no anchor for them.
+func unshared(vars model.Set, host *model.Host) model.Set {
+	vars = slices.Clone(vars)
+	for i, v := range vars {
+		if slices.Contains(host.Vars, v) {
+			vars[i] = &model.Var{Name: v.Name, Value: value.Clone(v.Value)}
+		}
+	}
+	return vars
 }

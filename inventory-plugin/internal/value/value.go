@@ -148,6 +148,25 @@ func Equal(a, b any) bool {
 	return okA && okB && textA == textB && !IsTemplate(textA)
 }
 
+// Clone returns an equal value that shares no list or mapping with v.
+func Clone(v any) any {
+	switch v := v.(type) {
+	case *List:
+		list := make(List, len(*v))
+		for i, item := range *v {
+			list[i] = Clone(item)
+		}
+		return &list
+	case *Map:
+		m := &Map{Entries: slices.Clone(v.Entries)}
+		for i, e := range m.Entries {
+			m.Entries[i].Value = Clone(e.Value)
+		}
+		return m
+	}
+	return v
+}
+
 // Merge lays top over base as hash_behaviour=merge does: mappings merge at every depth, and all else is replaced.
 func Merge(base, top any) any {
 	lower, okLower := base.(*Map)

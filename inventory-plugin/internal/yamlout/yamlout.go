@@ -48,7 +48,7 @@ type anchor struct {
 
 func (e *emitter) findShared(v any) {
 	switch v.(type) {
-	case *value.List, *value.Map, *value.Time:
+	case *value.List, *value.Map, value.Vault:
 	default:
 		return
 	}

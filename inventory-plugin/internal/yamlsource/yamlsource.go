@@ -69,7 +69,8 @@ func (p *parser) section(group *model.Group, section value.Entry) error {
 		read = p.child
 	case "vars":
 		read = func(group *model.Group, e value.Entry) error {
-			return group.Set(&model.Var{Name: value.KeyText(e.Key), Value: e.Value, Origin: p.file.At(e.Line)})
+			// Ansible copies the value, so an alias in a source is none in its YAML output.
+			return group.Set(&model.Var{Name: value.KeyText(e.Key), Value: value.Clone(e.Value), Origin: p.file.At(e.Line)})
 		}
 	default:
 		p.inv.Warn(at.Finding(model.IgnoredText, "%s in group %s is ignored; expected hosts, vars or children%s", key, group.Name, spelling.Hint(key, sections)))

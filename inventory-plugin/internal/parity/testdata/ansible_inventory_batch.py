@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +25,11 @@ def warm_up() -> Any:
         Path(scratch, "group_vars").mkdir()
         Path(scratch, "group_vars", "g.yml").write_text("w: 1\n")
         inventory = importlib.import_module("ansible.inventory.manager").InventoryManager(loader, [str(source)])
+        variables = importlib.import_module("ansible.vars.manager").VariableManager(loader, inventory)
         for host in inventory.get_hosts():
-            host.get_vars()
+            variables.get_vars(host=host, stage="all")
     gc.disable()
+    warnings.filterwarnings("ignore", "AnsibleCollectionFinder")
     return command.main
 
 
