@@ -18,6 +18,7 @@ func TestATaskIsOneCommand(t *testing.T) {
 		c.Write("host_vars/other.yml", `ensure_cache: "{{ work }}/delegated"`)
 		c.Write("inventory", c.Read("inventory")+"other\n")
 		c.script("wants-env", `test "$GREETING" = "it's \$HOME" && test "$COUNT" = 3`)
+		c.Write("json.j2", `{"a":  {{ 1 + 1 }}}`+"\n")
 		c.Write("old.conf", "Name {{ 1 + 1 }} \u0085\n")
 
 		r := c.play(`
@@ -46,6 +47,8 @@ func TestATaskIsOneCommand(t *testing.T) {
   register: edit
   diff: true
 - {name: literal, debug: {msg: "{{ edit.replaced[0] }}"}}
+- name: template
+  ensure.core.file: {path: "{{ work }}/json", content: "{{ lookup('template', 'json.j2') | string }}"}
 - {name: bad, ensure.core.dir: {pth: d}}
 `, "--limit", "target")
 
@@ -62,6 +65,7 @@ func TestATaskIsOneCommand(t *testing.T) {
 		r.want("bad", "failed").took(1).said(`did you mean "path"`)
 		r.wantOutput("-Name {{ 1 + 1 }}", "+Name new")
 		c.wantFile(c.sshd.Home+"/f", "x")
+		c.wantFile("json", `{"a":  2}`+"\n")
 		c.wantFile("loop", "a on\nb on\nc on\n")
 		c.wantFile("e", "2026-12-25")
 		if !c.Exists(fmt.Sprint("delegated/ensure-modules-", os.Getuid())) || !c.Exists("own.json") {

@@ -9,10 +9,13 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 )
 
+// version is set by the build.
+var version = "dev"
+
 func main() {
 	tasks := hosttask.Tasks()
 	tasks["manifest"] = manifesttask.Run
 	tasks["hcl"] = hcltask.Run
 	tasks["custom"] = customtask.Run
-	protocol.Main(tasks)
+	protocol.Main(version, tasks)
 }

@@ -6,4 +6,9 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 )
 
-func main() { protocol.Main(hosttask.Tasks()) }
+// version is set by the build.
+var version = "dev"
+
+func main() {
+	protocol.Main(version, hosttask.Tasks())
+}

@@ -24,17 +24,18 @@ first argument, or from standard input, and prints one:
 `
 
 // Main serves one request and exits: with 0, or with 1 if the task failed.
-func Main(tasks map[string]Task) {
-	args := os.Args[1:]
-	if slices.Contains(args, "--help") || slices.Contains(args, "-h") || len(args) == 0 && term.IsTerminal(0) {
+func Main(version string, tasks map[string]Task) {
+	switch args := os.Args[1:]; {
+	case slices.Contains(args, "--version"):
+		fmt.Println("ensure-module", version)
+	case slices.Contains(args, "--help") || slices.Contains(args, "-h") || len(args) == 0 && term.IsTerminal(0):
 		fmt.Print(usage)
-		os.Exit(0)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	ok := serve(ctx, tasks, args, os.Stdin, os.Stdout)
-	stop()
-	if !ok {
-		os.Exit(1)
+	default:
+		// The handlers last until the exit, so that a late signal cannot cut the answer short.
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		if !serve(ctx, tasks, args, os.Stdin, os.Stdout) {
+			os.Exit(1)
+		}
 	}
 	os.Exit(0)
 }

@@ -182,3 +182,35 @@
   file: {state: link, src: t}
   ours: *link
   differs: [failed, changed f -> t]
+- name: The line is there, and others match too
+  before: "k 1\nk 2\n"
+  lineinfile: {regexp: ^k, line: k 1}
+  ours: [line]
+  differs: ['changed f 644 "k 1\nk 1\n"', 'ok f 644 "k 1\nk 2\n"']
+- name: The file is missing
+  blockinfile: {block: x, marker: "{mark}"}
+  ours: [block]
+  differs: [failed, 'changed f 644 "BEGIN\nx\nEND\n"']
+- name: "`src` is a directory, with no trailing slash"
+  copy: {src: site/css}
+  ours: [tree]
+  differs: ['changed f/ 755 f/css/ 755 f/css/style 644 "style\n"', 'changed f/ 755 f/style 644 "style\n"']
+- name: A symlink inside a source directory
+  setup: mkdir ../linked; ln -s ../../site/page ../linked/l
+  copy: {src: "{{ here }}/../linked/"}
+  ours: [tree]
+  differs: ['changed f/ 755 f/l 644 "page\n"', 'changed f/ 755 f/l -> ../../site/page']
+- name: An executable inside a source directory, with no `mode`
+  setup: mkdir ../bin; echo >../bin/x; chmod 755 ../bin/x
+  copy: {src: "{{ here }}/../bin/"}
+  ours: [tree]
+  differs: ['changed f/ 755 f/x 644 "\n"', 'changed f/ 755 f/x 755 "\n"']
+- name: "`content` is a list or mapping"
+  copy: {content: [1]}
+  ours: [file]
+  differs: ['changed f 644 "[1]"', failed]
+- name: "`state: absent`, and something of another type is there"
+  before: ""
+  file: {state: absent}
+  ours: [dir]
+  differs: [changed, 'failed f 644 ""']

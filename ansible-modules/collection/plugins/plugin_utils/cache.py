@@ -28,6 +28,9 @@ enter() {
 sound() { [ -f "$1" ] && [ ! -h "$1" ] && [ -O "$1" ] && [ -x "$1" ] && [ "$(cksum <"$1")" = "$2" ]; };
 """)
 
+# `sweep` removes what killed uploads left.
+_SWEEP = 'sweep() { find . -type f -name "part.*" -mmin +1440 -exec rm -f {} + 2>/dev/null; };'
+
 # `put` writes stdin to the file $name in a directory, unless programs cannot run from there.
 # The rename is atomic, so any number of forks may do this at once.
 _PUT = _one_line("""
@@ -39,7 +42,7 @@ put() {
     if [ -d "$name" ]; then rm -rf "$name"; fi;
     if cat >"$part" && sound "$part" "$sum" && mv -f "$part" "$name"; then
         find . -type f -name "$stem*" -mmin +10 -exec rm -f {} + 2>/dev/null;
-        find . -type f -name "part.*" -mmin +1440 -exec rm -f {} + 2>/dev/null;
+        sweep;
         printf "\\nensure-$2 %s\\n" "$PWD"; exit 0;
     fi;
     rm -f "$part"; echo "$PWD/$name could not be written whole" >&2; exit 1;
@@ -76,8 +79,9 @@ class Cache:
         name = f"part.{secrets.token_hex(8)}"
         path = f"{directory}/{name}"
         self.scratch.append(path)
+        script = f"{_CHECKS} {_SWEEP} umask 077; enter {quote(directory)} && {{ sweep; cat >>{name}; }}"
         for chunk in chunks:
-            reply = self._shell.run(f"{_CHECKS} umask 077; enter {quote(directory)} && cat >>{name}", chunk)
+            reply = self._shell.run(script, chunk)
             if reply.code != 0:
                 raise reply.failure(f"uploading the source to {directory}")
         return path
@@ -126,6 +130,7 @@ class Cache:
         fallback = "".join(f"put_once {parent};" for parent in ('"${TMPDIR:-/var/tmp}"', "/tmp", '"$HOME"'))
         steps = (
             _CHECKS,
+            _SWEEP,
             _PUT,
             f"name={quote(build.name)} stem={quote(build.stem)} sum={quote(build.cksum)};",
             "command -v cksum >/dev/null || { cat >/dev/null; echo cksum is not installed >&2; exit 1; };",

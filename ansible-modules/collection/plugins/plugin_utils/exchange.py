@@ -45,7 +45,7 @@ class Exchange:
         return result
 
     def _call(self, args: dict[str, Any], delivery: dict[str, Any], digests: list[str]) -> dict[str, Any]:
-        if self._sources.listings:
+        if self._sources.used:
             delivery = {**delivery, "upload": self._upload(digests)}
         reply = self._cache.run(
             self._programs, lambda: json.dumps({**args, "_ensure": delivery}, default=_plain).encode()

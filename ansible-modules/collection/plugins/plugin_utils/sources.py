@@ -35,12 +35,15 @@ class Sources:
         self.sizes: dict[str, int] = {}
         """The size of each listed file, by digest."""
         self.listings: list[dict[str, Any]] = []
+        self.used = False
+        """Whether the task's sources are on the controller, even if it names none."""
 
     def add(self, kind: object, options: dict[str, Any]) -> dict[str, Any]:
         """Lists a resource's source, and returns its options with the path that was found.
 
         Options of the wrong type are left for the module to refuse.
         """
+        self.used = True
         key = "src" if options.get("source") is None else "source"
         name = options.get(key)
         if kind not in ("file", "tree") or options.get("state") not in (None, "present"):
