@@ -25,8 +25,15 @@ type missingError string
 func (e missingError) Error() string { return string(e) }
 func (missingError) Unwrap() error   { return fs.ErrNotExist }
 
-// find returns the path, free of symlinks, of a plugin that is fit to run.
-func find(dirs []string, name string) (string, error) {
+func findInPrograms(programs map[string]string, name string) (string, error) {
+	path := programs[programPrefix+name]
+	if !filepath.IsAbs(path) {
+		return "", missingError(programPrefix + name + " was not delivered to this host")
+	}
+	return vet(path)
+}
+
+func findInDirs(dirs []string, name string) (string, error) {
 	if !validName.MatchString(name) {
 		return "", missingError("no plugin can have that name")
 	}
@@ -66,6 +73,7 @@ func namesIn(dir string) (names []string) {
 	return names
 }
 
+// vet returns the path, free of symlinks, of a plugin that is fit to run.
 func vet(path string) (program string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -92,7 +100,7 @@ func vet(path string) (program string, err error) {
 // onlyRootWrites checks path and every folder above it. A sticky folder such
 // as /tmp passes, since others cannot replace what root has in it.
 func onlyRootWrites(path string) error {
-	for ; ; path = filepath.Dir(path) {
+	for path = filepath.Clean(path); ; path = filepath.Dir(path) {
 		info, err := os.Lstat(path)
 		if err != nil {
 			return err

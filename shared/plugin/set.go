@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +26,7 @@ var errClosed = errors.New("the plugins have been closed")
 // A Set may be used concurrently. Its processes end with Close or, failing
 // that, with this process, however it ends.
 type Set struct {
-	dirs []string
+	find func(name string) (program string, err error)
 	// limit bounds a plugin's start, and each call.
 	limit time.Duration
 
@@ -44,7 +45,19 @@ func NewSet(dirs ...string) *Set {
 	}
 	// An empty entry would mean the working directory.
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return dir == "" })
-	return &Set{dirs: dirs, limit: 30 * time.Second, clients: map[string]*client{}}
+	return newSet(func(name string) (string, error) { return findInDirs(dirs, name) })
+}
+
+// NewSetOfPrograms returns exactly the given plugins, for a front that has put
+// them on the host itself. Each key is a name of the form ensure-kind-NAME, and
+// its value the absolute path of that program.
+func NewSetOfPrograms(programs map[string]string) *Set {
+	programs = maps.Clone(programs)
+	return newSet(func(name string) (string, error) { return findInPrograms(programs, name) })
+}
+
+func newSet(find func(name string) (string, error)) *Set {
+	return &Set{find: find, limit: 30 * time.Second, clients: map[string]*client{}}
 }
 
 // Editor implements kind.Plugins. The editor's calls give up when ctx ends.
@@ -66,7 +79,7 @@ func (s *Set) client(name string) (*client, error) {
 		return nil, errClosed
 	}
 	if s.clients[name] == nil {
-		program, err := find(s.dirs, name)
+		program, err := s.find(name)
 		if err != nil {
 			return nil, err
 		}

@@ -17,5 +17,7 @@ func main() {
 	tasks["manifest"] = manifesttask.Run
 	tasks["hcl"] = hcltask.Run
 	tasks["custom"] = customtask.Run
+	tasks["batch"] = customtask.Batch
+	tasks["drift"] = customtask.Drift
 	protocol.Main(version, tasks)
 }

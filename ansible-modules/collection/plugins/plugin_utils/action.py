@@ -35,6 +35,10 @@ class EnsureAction(ActionBase):
     _supports_async = True
     _supports_check_mode = True
 
+    def options(self) -> dict[str, Any]:
+        """Returns the task's options under the names that the binary knows."""
+        return dict(self._task.args)
+
     def programs(self, args: dict[str, Any], task_vars: dict[str, Any]) -> list[Program]:
         """Returns the module binary, then any helpers that must be in the cache with it.
 
@@ -83,7 +87,7 @@ class EnsureAction(ActionBase):
         return Cache(shell, str(parent), keep=True)
 
     def _arguments(self, sources: Sources) -> dict[str, Any]:
-        args = dict(self._task.args)
+        args = self.options()
         if args.get("kind") not in (None, self.kind):
             raise AnsibleActionFail(f'option "kind": is unknown to ensure.core.{self.kind}, whose name gives the kind')
         if not boolean(args.get("remote_src"), strict=False):
