@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -85,19 +87,52 @@ func (c contender) measure(b *testing.B) (sample, string) {
 		c.prepare()
 	}
 	cmd := c.command()
+	report := filepath.Join(b.TempDir(), "sample")
+	self, err := os.Executable()
+	if err != nil {
+		b.Fatal(err)
+	}
+	cmd.Path, cmd.Args = self, append([]string{self, timerFlag, report, cmd.Path}, cmd.Args[1:]...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.exit {
+		b.Fatalf("%s: %v, want exit %d\n%.4000s\n%.4000s", c.name, err, c.exit, &stdout, &stderr)
+	}
+	var s sample
+	data, _ := os.ReadFile(report)
+	if _, err := fmt.Sscan(string(data), &s.seconds, &s.peakMB); err != nil {
+		b.Fatalf("%s did not run: %s", c.name, &stderr)
+	}
+	return s, stdout.String()
+}
+
+// timerFlag makes this program time one command. Linux starts a child's peak
+// memory at its parent's, so the parent must be one that holds no fixtures.
+const timerFlag = "-time-command"
+
+func TestMain(m *testing.M) {
+	if len(os.Args) > 3 && os.Args[1] == timerFlag {
+		os.Exit(timeCommand(os.Args[2], exec.Command(os.Args[3], os.Args[4:]...)))
+	}
+	os.Exit(m.Run())
+}
+
+func timeCommand(report string, cmd *exec.Cmd) (exit int) {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)
-	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != c.exit {
-		b.Fatalf("%s: %v, want exit %d\n%.4000s\n%.4000s", c.name, err, c.exit, &stdout, &stderr)
+	if cmd.ProcessState != nil {
+		peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+		if runtime.GOOS == "darwin" { // counts bytes, where Linux counts kilobytes
+			peak /= 1024
+		}
+		err = os.WriteFile(report, fmt.Append(nil, elapsed.Seconds(), peak), 0o600)
 	}
-	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" { // counts bytes, where Linux counts kilobytes
-		peak /= 1024
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
 	}
-	return sample{seconds: elapsed.Seconds(), peakMB: peak}, stdout.String()
+	return cmd.ProcessState.ExitCode()
 }
 
 func median(values []float64) float64 {
