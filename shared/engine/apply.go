@@ -123,7 +123,7 @@ func (e *Engine) execute(ctx context.Context, request Request, dirs []string, ma
 	var p *plan.Plan
 	var report Report
 	observe := func() (err error) {
-		host := plan.Host{State: e.store.file, Judge: claim.NewJudge(ctx, e.config.Plugins), OriginalsDir: e.store.originalsDir(), Own: e.owns}
+		host := plan.Host{State: e.store.file, Judge: claim.NewJudge(ctx, e.config.Plugins), OriginalsDir: e.store.originalsDir(), Own: e.owns, Needed: e.needs}
 		if p, err = makePlan(host); err == nil {
 			report, err = newReport(request, p)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 func (e *Engine) checker() drift.Checker {
-	return drift.Checker{Plugins: e.config.Plugins, Ignore: e.owns}
+	return drift.Checker{Plugins: e.config.Plugins, Ignore: e.needs}
 }
 
 // Drift implements Host. It reads without a lock, so that monitoring holds up

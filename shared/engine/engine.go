@@ -102,3 +102,8 @@ func (e *Engine) owns(path string) bool {
 	}
 	return fsys.Within(path, e.config.StateFile+originalsSuffix)
 }
+
+// needs reports whether removing path would take the engine's own files along.
+func (e *Engine) needs(path string) bool {
+	return e.owns(path) || !e.store.inMemory && fsys.Within(e.config.StateFile, path)
+}

@@ -50,8 +50,9 @@ type Selector struct {
 
 // An Observation describes a path as it is.
 type Observation struct {
-	// Path is absolute.
-	Path string `json:"path"`
+	// Path is absolute. RealPath also has its symlinks resolved.
+	Path     string `json:"path"`
+	RealPath string `json:"real_path"`
 	// Type is "file", "dir", "link" or "other", or empty when nothing is there.
 	Type string `json:"type"`
 	// Mode holds the low twelve bits.

@@ -30,6 +30,7 @@ func (e *Engine) Observe(ctx context.Context, spec kind.Spec) (o Observation, er
 	if editor != nil {
 		o.Key = editor.Claim().Key
 	}
+	o.RealPath = node.Path
 	now := node.Before
 	if !now.Exists() {
 		return o, nil

@@ -13,7 +13,7 @@ import (
 func newReport(request Request, p *plan.Plan) (Report, error) {
 	report := Report{Resources: make([]Result, len(p.Outcomes)), Warnings: p.Warnings}
 	for i, o := range p.Outcomes {
-		result := Result{Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
+		result := Result{RealPath: o.RealPath, Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
 		if i < len(request.Specs) {
 			result.Kind, result.Path = request.Specs[i].Kind(), request.Specs[i].Base().Path
 		}
@@ -44,7 +44,7 @@ func (r *Report) complete(p *plan.Plan) {
 	for i, o := range p.Outcomes {
 		result := &r.Resources[i]
 		if nothingDone || len(o.Changes) > 0 && !slices.ContainsFunc(o.Changes, isDone) {
-			*result = Result{Kind: result.Kind, Path: result.Path, Key: result.Key}
+			*result = Result{Kind: result.Kind, Path: result.Path, RealPath: result.RealPath, Key: result.Key}
 		}
 		for _, change := range o.Changes {
 			if change.BackupPath != "" {

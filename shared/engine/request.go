@@ -62,10 +62,12 @@ type Report struct {
 
 // A Result is the outcome of one spec. It quotes no text of a sensitive file.
 type Result struct {
-	Kind    string `json:"kind"`
-	Path    string `json:"path"`
-	Key     string `json:"key,omitempty"`
-	Changed bool   `json:"changed"`
+	Kind string `json:"kind"`
+	// Path is as the spec gave it, and RealPath absolute, with symlinks resolved.
+	Path     string `json:"path"`
+	RealPath string `json:"real_path"`
+	Key      string `json:"key,omitempty"`
+	Changed  bool   `json:"changed"`
 	// Detail says in a few words what changed.
 	Detail string `json:"detail,omitempty"`
 	// SHA256 is that of the file when the request has run.

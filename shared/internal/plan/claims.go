@@ -19,6 +19,9 @@ func (p *planner) reconcile(t *target) *Fault {
 	if len(t.steps) == 0 {
 		return nil
 	}
+	if p.instance != nil {
+		p.followManager(t, t.steps[0].claim.Manager)
+	}
 	var kept []state.Claim
 	for _, old := range t.claims {
 		if t.releases(old) {

@@ -38,6 +38,9 @@ func (p *planner) rivalOf(s *step, later []*step) *step {
 	for _, next := range later {
 		switch {
 		case s.state == kind.Forgotten || next.state == kind.Forgotten:
+			if s.renews(next.claim) || next.renews(s.claim) {
+				return next
+			}
 		case s.wanted() && next.removesPath(),
 			s.wanted() && next.wanted() && claim.Rivals(s.claim, next.claim),
 			s.wanted() != next.wanted() && s.editor != nil && sameValue(s.claim, next.claim):

@@ -44,6 +44,24 @@ func (p *planner) enrol(s *step, next *state.Claim, prior state.Claim) {
 	p.Receipt = append(p.Receipt, state.Entry{Path: s.target.Path, Type: string(s.target.After.Type), Claims: []state.Claim{*next}})
 }
 
+// followManager moves the instance's claim when its manager has been renamed.
+func (p *planner) followManager(t *target, manager string) {
+	at := p.claimAt(t)
+	if at < 0 || t.claims[at].Manager == manager {
+		return
+	}
+	c, isLast := p.withdraw(t, t.claims[at])
+	c.Manager = manager
+	if isLast && !slices.ContainsFunc(t.claims, func(other state.Claim) bool { return other.Manager == manager && claim.SameSubject(other, c) }) {
+		t.claims = append(t.claims, c)
+	}
+}
+
+// claimAt returns the index of the claim that has the instance's token, or -1.
+func (p *planner) claimAt(t *target) int {
+	return slices.IndexFunc(t.claims, func(c state.Claim) bool { return slices.Contains(c.Tokens, p.instance.Token) })
+}
+
 // receipted returns the step's claim as the instance's receipt has it, if it does.
 func (p *planner) receipted(s *step) state.Claim {
 	entries := p.instance.Entries

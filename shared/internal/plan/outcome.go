@@ -15,8 +15,8 @@ import (
 
 // An Outcome is what a plan means for one resource.
 type Outcome struct {
-	Changed     bool
-	Key, Detail string
+	Changed               bool
+	RealPath, Key, Detail string
 	// SHA256 is empty for a sensitive file.
 	SHA256   string
 	Matches  int
@@ -61,7 +61,7 @@ func (s *step) changed() bool {
 
 func (p *planner) describe(o *Outcome, s *step) {
 	o.Changed = o.Changed || o.paths > 0 || s.released && s.state == kind.Forgotten
-	o.Key, o.Matches = s.claim.Key, s.edit.Matches
+	o.RealPath, o.Key, o.Matches = s.target.Path, s.claim.Key, s.edit.Matches
 	if entry := p.Entries[s.target.Path]; entry != nil && !s.target.Sensitive {
 		o.SHA256 = entry.SHA256
 	}

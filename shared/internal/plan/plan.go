@@ -25,8 +25,9 @@ type Host struct {
 	Judge *claim.Judge
 	// OriginalsDir is empty when no originals are kept.
 	OriginalsDir string
-	// Own reports whether a path is one of ensure's own files.
-	Own func(path string) bool
+	// Own reports whether a path is one of ensure's own files, and Needed also
+	// whether it is a directory above them.
+	Own, Needed func(path string) bool
 }
 
 // A Resource is a valid spec, with what was found out before the lock was taken.

@@ -165,6 +165,8 @@ func (p *planner) admit(s *step) error {
 		return nil
 	case p.Own(path):
 		return fmt.Errorf("%s is one of ensure's own files", path)
+	case s.removesPath() && p.Needed(path):
+		return fmt.Errorf("%s holds the state file, and is left as it is", path)
 	case s.wanted() && !utf8.ValidString(path+s.claim.Via):
 		return fmt.Errorf("the path %q is not UTF-8, so the state file could not record it", path)
 	}

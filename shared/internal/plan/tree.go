@@ -71,7 +71,7 @@ func (p *planner) finishTree(steps []*step) error {
 		members[s.target.Path] = true
 	}
 	if purge, ok := claim.PurgeOf(root.claim, root.target.Path); ok {
-		purge.Spared = func(path string) bool { return members[path] || p.Own(path) }
+		purge.Spared = func(path string) bool { return members[path] || p.Needed(path) }
 		extras, err := purge.Extras(root.target.Node)
 		for _, extra := range extras {
 			removal := p.removal(root, extra)

@@ -60,7 +60,7 @@ func (p *planner) undo(entries []state.Entry) error {
 // path if that was the last. With no record of the token and no successor, the
 // receipt stands in for the claim.
 func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isLast bool) {
-	at := slices.IndexFunc(t.claims, func(c state.Claim) bool { return slices.Contains(c.Tokens, p.instance.Token) })
+	at := p.claimAt(t)
 	if at < 0 {
 		return receipted, !slices.ContainsFunc(t.claims, func(c state.Claim) bool {
 			return c.Manager == receipted.Manager && claim.SameSubject(c, receipted) && len(c.Tokens) > 0
