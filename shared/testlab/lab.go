@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -22,6 +23,8 @@ type Lab struct {
 	State string
 	// Env is the whole environment of commands. A later entry wins.
 	Env []string
+
+	user *syscall.Credential
 }
 
 // New returns a lab that is removed when the test ends.
@@ -104,6 +107,9 @@ func (l *Lab) Command(program string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = l.Dir, l.Env[:len(l.Env):len(l.Env)]
+	if l.user != nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: l.user}
+	}
 	return cmd
 }
 

@@ -6,25 +6,29 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/hclcmd"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/manifestcmd"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/yamlcmd"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/root"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
 var version = "0.0.0-dev"
 
-func main() {
-	root := &cobra.Command{Use: "ensure", Version: version, SilenceErrors: true, SilenceUsage: true}
-	root.PersistentFlags().Bool("json", false, "print the result as JSON")
-	root.AddCommand(manifestcmd.New(), hclcmd.New(), yamlcmd.New())
-	if err := root.Execute(); err != nil {
-		code := cli.Failed
-		if !errors.As(err, &code) {
-			fmt.Fprintln(os.Stderr, "ensure:", err)
-		}
-		os.Exit(int(code))
+func main() { os.Exit(int(run())) }
+
+func run() cli.Exit {
+	cmd, err := root.New(version).ExecuteC()
+	if err == nil {
+		return 0
 	}
+	if code, ok := errors.AsType[cli.Exit](err); ok {
+		return code
+	}
+	fmt.Fprintln(os.Stderr, "ensure:", err)
+	if errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout) {
+		return cli.Locked
+	}
+	if !cmd.SilenceUsage {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	}
+	return cli.Failed
 }

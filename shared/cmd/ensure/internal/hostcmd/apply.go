@@ -1,0 +1,125 @@
+package hostcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+)
+
+func newApply() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "apply FILE",
+		Short: "Ensure all the resources of a YAML or JSON file",
+		Long: `Ensure all the resources of a YAML or JSON file, or of standard input for "-".
+
+The file is checked whole before the first write, and the apply lock is held
+for the run. Options are read as written, so 0644 and 0300 need no quotes. A
+relative source is beside the file; a relative path is in the working directory.
+
+  resources:
+    - {kind: dir, path: /srv/app, mode: 0750}
+    - {kind: line, path: /srv/app/app.conf, line: Port 8080}`,
+		Example: "  ensure apply site.yml --check --diff\n  ensure apply site.yml --lock-timeout 2m",
+		Args:    cobra.ExactArgs(1),
+	}
+	request, flags := addRequestFlags(cmd), addHostFlags(cmd)
+	cmd.Flags().StringVar(&flags.config.Manager, "manager", "", `who claims the resources that name no manager (default "cli")`)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		file, err := readApplyFile(args[0], cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		progress := cli.NewProgress(cmd)
+		request.Specs, request.Progress = file.specs, func(done, total int) { progress.Show("writing %d of %d", done, total) }
+
+		// Printing waits until the lock is released, since a closed pipe kills.
+		var report engine.Report
+		err = flags.with(cmd, func(ctx context.Context, host *engine.Engine) (err error) {
+			report, err = applyLocked(ctx, host, *request)
+			return err
+		})
+		progress.Clear()
+		cli.Warn(cmd, report.Warnings...)
+		if err = file.locate(err); err == nil || report.Summary().Changed > 0 {
+			err = errors.Join(err, printReport(cmd, report, err == nil))
+		}
+		if err != nil {
+			return err
+		}
+		return checkVerdict(*request, report)
+	}
+	return cmd
+}
+
+func applyLocked(ctx context.Context, host *engine.Engine, request engine.Request) (engine.Report, error) {
+	if request.Check {
+		return host.Apply(ctx, request)
+	}
+	lease, err := host.Lock(ctx, "ensure apply")
+	if err != nil {
+		return engine.Report{}, err
+	}
+	report, err := host.Apply(ctx, request)
+	report.Warnings = append(lease.Warnings, report.Warnings...)
+	return report, errors.Join(err, lease.Release())
+}
+
+func addRequestFlags(cmd *cobra.Command) *engine.Request {
+	request := &engine.Request{}
+	cmd.Flags().BoolVar(&request.Check, "check", false, "change nothing, and exit 3 if something would change")
+	cmd.Flags().BoolVar(&request.Diff, "diff", false, "show the changes")
+	return request
+}
+
+func checkVerdict(request engine.Request, report engine.Report) error {
+	if request.Check && report.Summary().Changed > 0 {
+		return cli.Differs
+	}
+	return nil
+}
+
+func verdict(result engine.Result) string {
+	if result.Changed {
+		return "changed"
+	}
+	return "unchanged"
+}
+
+// printReport lists, after a failure, only what did change.
+func printReport(cmd *cobra.Command, report engine.Report, succeeded bool) error {
+	summary := report.Summary()
+	if cli.WantsJSON(cmd) {
+		return cli.PrintJSON(cmd, map[string]any{
+			"changed": summary.Changed > 0, "failed": !succeeded, "summary": summary,
+			"resources": append([]engine.Result{}, report.Resources...), "warnings": append([]string{}, report.Warnings...),
+		})
+	}
+	var out strings.Builder
+	for _, result := range report.Resources {
+		if !succeeded && !result.Changed {
+			continue
+		}
+		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, result.Path)
+		if result.Key != "" {
+			fmt.Fprintf(&out, " [%s]", result.Key)
+		}
+		if result.Detail != "" {
+			fmt.Fprintf(&out, ": %s", result.Detail)
+		}
+		for _, backup := range result.Backups {
+			fmt.Fprintf(&out, " (backup %s)", backup)
+		}
+		out.WriteString("\n" + result.Diff)
+	}
+	if succeeded {
+		fmt.Fprintf(&out, "unchanged=%d changed=%d\n", summary.Unchanged, summary.Changed)
+	}
+	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
+	return err
+}

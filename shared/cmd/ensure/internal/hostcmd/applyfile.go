@@ -1,0 +1,166 @@
+package hostcmd
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
+)
+
+// An applyFile is a batch of specs, and where each was written.
+type applyFile struct {
+	name  string
+	specs kind.List
+	nodes []*yaml11.Node
+}
+
+func readApplyFile(name string, stdin io.Reader) (*applyFile, error) {
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		stdin = file
+	}
+	data, err := readInput(stdin, name)
+	if err != nil {
+		return nil, err
+	}
+	// Types go unused, and YAML 1.2 refuses no scalar. It lacks merge keys.
+	doc, err := yaml11.LoadOne(name, data, yaml11.Core12)
+	if err == nil && !doc.JSON && bytes.Contains(data, []byte("<<")) {
+		doc, err = yaml11.LoadOne(name, data, yaml11.Spec)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f := &applyFile{name: name}
+	if err := f.checkShape(doc); err != nil {
+		return nil, err
+	}
+	var errs []error
+	for _, node := range doc.Root.Get("resources").Items {
+		spec, err := f.decode(node, doc.JSON)
+		f.specs, f.nodes, errs = append(f.specs, spec), append(f.nodes, node), append(errs, err)
+	}
+	return f, errors.Join(errs...)
+}
+
+func (f *applyFile) errorAt(node *yaml11.Node, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", f.name, max(node.Line, 1), fmt.Errorf(format, args...))
+}
+
+func (f *applyFile) checkShape(doc yaml11.Document) error {
+	if len(doc.Duplicates) > 0 {
+		return f.errorAt(doc.Duplicates[0].Second, "%v", doc.Duplicates[0])
+	}
+	for _, pair := range doc.Root.Pairs {
+		if pair.Name != "resources" {
+			return f.errorAt(pair.Key, `unknown key %q; an apply file has only "resources"`, pair.Key.Text)
+		}
+	}
+	if list := doc.Root.Get("resources"); list == nil || list.Kind != yaml11.Sequence {
+		return f.errorAt(doc.Root, `expected "resources:" and a list, such as [{kind: dir, path: /srv/app}]`)
+	}
+	return nil
+}
+
+func (f *applyFile) decode(node *yaml11.Node, isJSON bool) (kind.Spec, error) {
+	if node.Kind != yaml11.Mapping {
+		return nil, f.errorAt(node, "expected a resource, such as {kind: dir, path: /srv/app}")
+	}
+	values, err := f.asWritten(node, isJSON)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := kind.Decode(values.(map[string]any))
+	if err != nil {
+		return nil, mapErrors(err, func(err error) error {
+			at := node
+			if fault, ok := errors.AsType[*option.Error](err); ok && node.Get(fault.Option) != nil {
+				at = node.Get(fault.Option)
+			}
+			return f.errorAt(at, "%w", err)
+		})
+	}
+	switch spec := spec.(type) {
+	case *kind.File:
+		spec.Source = f.beside(spec.Source)
+	case *kind.Tree:
+		spec.Source = f.beside(spec.Source)
+	}
+	return spec, nil
+}
+
+func (f *applyFile) beside(source string) string {
+	if source == "" || filepath.IsAbs(source) || strings.HasPrefix(source, "~") || filepath.Dir(f.name) == "." {
+		return source
+	}
+	return filepath.Dir(f.name) + "/" + source
+}
+
+// alwaysText are the options whose value can sensibly be the word null or a tilde.
+var alwaysText = []string{"path", "dest", "content", "block", "line", "key", "target"}
+
+// asWritten gives each scalar as its source text.
+func (f *applyFile) asWritten(node *yaml11.Node, isJSON bool) (_ any, err error) {
+	if node.Tag != "" && node.Tag != "!!str" {
+		return nil, f.errorAt(node, "the tag %s means nothing in an apply file; quote text that starts with !", node.Tag)
+	}
+	switch node.Kind {
+	case yaml11.Null:
+		return nil, nil
+	case yaml11.Sequence:
+		items := make([]any, len(node.Items))
+		for i := 0; i < len(items) && err == nil; i++ {
+			items[i], err = f.asWritten(node.Items[i], isJSON)
+		}
+		return items, err
+	case yaml11.Mapping:
+		values := map[string]any{}
+		for _, pair := range node.Pairs {
+			name, value := pair.Key.Text, pair.Value
+			if values[name], err = f.asWritten(value, isJSON); err != nil {
+				return nil, err
+			}
+			if value.Kind == yaml11.Null && value.Text != "" && !isJSON && slices.Contains(alwaysText, name) {
+				values[name] = value.Text
+			}
+		}
+		return values, nil
+	}
+	return node.Text, nil
+}
+
+// locate puts the file and line before each fault of a resource.
+func (f *applyFile) locate(err error) error {
+	return mapErrors(err, func(err error) error {
+		if fault, ok := errors.AsType[*engine.ResourceError](err); ok {
+			return f.errorAt(f.nodes[fault.Index], "%w", err)
+		}
+		return err
+	})
+}
+
+// mapErrors applies change to each of the errors that err joins.
+func mapErrors(err error, change func(error) error) error {
+	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only the outermost join is meant
+	if !ok || len(joined.Unwrap()) == 0 || !strings.HasPrefix(err.Error(), joined.Unwrap()[0].Error()) {
+		return change(err)
+	}
+	var errs []error
+	for _, one := range joined.Unwrap() {
+		errs = append(errs, mapErrors(one, change))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,90 @@
+package hostcmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+func newState() *cobra.Command {
+	list := stateCommand(&cobra.Command{
+		Use: "list [PATH...]", Short: "Show who claims what",
+		Example: "  ensure state list\n  ensure state list /etc/ssh/sshd_config --json",
+	}, func(ctx context.Context, host engine.Host, selector engine.Selector) ([]state.Entry, error) {
+		return host.List(ctx, selector)
+	})
+
+	forget := stateCommand(&cobra.Command{
+		Use: "forget [PATH...]", Short: "Drop claims, and leave their files alone",
+		Example: "  ensure state forget /etc/ssh/sshd_config --key Port\n  ensure state forget --manager old-playbook",
+	}, func(ctx context.Context, host engine.Host, selector engine.Selector) ([]state.Entry, error) {
+		if len(selector.Paths) == 0 && selector.Manager == "" && selector.Key == "" {
+			return nil, errors.New("say what to forget: a path, --manager or --key")
+		}
+		dropped, err := host.Forget(ctx, selector)
+		if err == nil && len(dropped) == 0 {
+			err = errors.New("no claim matches; `ensure state list` shows them all")
+		}
+		return dropped, err
+	})
+
+	prune := stateCommand(&cobra.Command{
+		Use: "prune [PATH...]", Short: "Drop the claims of paths that are gone", Example: "  ensure state prune",
+	}, func(ctx context.Context, host engine.Host, selector engine.Selector) ([]state.Entry, error) {
+		selector.Gone = true
+		return host.Forget(ctx, selector)
+	})
+	return cli.Group("state", "List and drop claims", list, forget, prune)
+}
+
+// stateCommand makes cmd print the claims that action returns.
+func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, engine.Selector) ([]state.Entry, error)) *cobra.Command {
+	var selector engine.Selector
+	cmd.Flags().StringVar(&selector.Manager, "manager", "", "only this manager's claims")
+	cmd.Flags().StringVar(&selector.Key, "key", "", "only claims with this key")
+	flags := addHostFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		selector.Paths = paths
+		return flags.with(cmd, func(ctx context.Context, host *engine.Engine) error {
+			entries, err := action(ctx, host, selector)
+			if err != nil {
+				return err
+			}
+			return printClaims(cmd, entries)
+		})
+	}
+	return cmd
+}
+
+func printClaims(cmd *cobra.Command, entries []state.Entry) error {
+	if cli.WantsJSON(cmd) {
+		return cli.PrintJSON(cmd, map[string]any{"resources": append([]state.Entry{}, entries...)})
+	}
+	if len(entries) == 0 {
+		cmd.PrintErrln("no claims")
+		return nil
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "PATH\tMANAGER\tKIND\tKEY") // Flush reports errors
+	for _, entry := range entries {
+		if entry.Claims == nil {
+			entry.Claims = []state.Claim{{Manager: "-", Kind: entry.Type}}
+		}
+		for _, claim := range entry.Claims {
+			key := cmp.Or(claim.Key, "-")
+			if claim.Scope != "" {
+				key += " in " + claim.Scope
+			}
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", entry.Path, claim.Manager, claim.Kind, key)
+		}
+	}
+	return table.Flush()
+}
