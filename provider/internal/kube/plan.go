@@ -95,7 +95,7 @@ func (r *manifestResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		}
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
 	} else {
-		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, objectsPath, types.SetUnknown(types.StringType))...)
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, objectsPath, types.ListUnknown(types.StringType))...)
 	}
 
 	if req.State.Raw.IsNull() {

@@ -72,7 +72,11 @@ func TestSecretsReachNoPlanOrState(t *testing.T) {
 	m.Setenv("TF_LOG", "debug")
 	m.Setenv("TF_LOG_PATH", m.Path("log"))
 	m.Write("variables.tf", "variable \"secret\" {\n type = string\n ephemeral = true\n sensitive = true\n}\n")
-	content := "content_wo = " + heredoc(secret("${var.secret}"), configMap("a", "url: ${var.secret}"), configMap("b", "key: one"))
+	content := "content_wo = " + heredoc(secret("${var.secret}"), configMap("b", "key: one"),
+		"{apiVersion: NS.example.com/v1, kind: Database, metadata: {name: main}, password: ${var.secret}}",
+		`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: databases.NS.example.com}, spec: {
+  group: NS.example.com, scope: Namespaced, names: {kind: Database, plural: databases},
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {password: {type: string}}}}}]}}`)
 	m.Setenv("TF_VAR_secret", "hunter1")
 	m.resource(content)
 	record(m.Apply(), 0)
@@ -80,7 +84,7 @@ func TestSecretsReachNoPlanOrState(t *testing.T) {
 
 	m.Setenv("TF_VAR_secret", "hunter2")
 	m.resource(content + "content_wo_version = 1")
-	record(m.Apply(), 0, "updated ConfigMap/NS/a data.url updated Secret/NS/login data.password")
+	record(m.Apply(), 0, "updated Secret/NS/login data.password updated Database.NS.example.com/NS/main password")
 	m.Setenv("TF_VAR_secret", "hunter3")
 	m.WantNoChanges()
 	m.kube.Edit(t, m.expand(configMaps+"b"), `{"data": {"key": "edited"}}`)
