@@ -12,7 +12,7 @@ dependencies:
   - openssh # sshd
   - golangci-lint=2.12 # golangci-lint
   - ruff=0.16 # ruff
-  - mypy=2.3 # mypy
+  - mypy=1.20 # mypy
   - kubernetes-server=1.34 # kube-apiserver
   - kubernetes-client=1.34 # kubectl
   - etcd # etcd

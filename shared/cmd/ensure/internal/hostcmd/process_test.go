@@ -158,6 +158,8 @@ func TestDefaultStateFileOfAnOrdinaryUser(t *testing.T) {
 func TestHardeningExampleSatisfiesSSHD(t *testing.T) {
 	lab := testlab.New(t)
 	lab.Copy("examples/sshd-hardening", ".")
+	lab.BecomeOrdinary() // root's sshd wants an account of its own
+	ensure := lab.Share(testlab.Built(t, "ensure"))
 	lab.MustRun("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "host_key")
 	effective := func(user string) string {
 		return strings.ToLower(lab.MustRun("sshd", "-T", "-f", "sshd_config", "-h", lab.Path("host_key"), "-C", "user="+user+",host=h,addr=127.0.0.1").Stdout)
@@ -165,7 +167,7 @@ func TestHardeningExampleSatisfiesSSHD(t *testing.T) {
 	if !strings.Contains(effective("alice"), "permitrootlogin yes\n") {
 		t.Fatal("the example starts out hardened")
 	}
-	lab.MustRun("ensure", "apply", "harden.yml")
+	lab.MustRun(ensure, "apply", "harden.yml")
 	for user, settings := range map[string][]string{
 		"alice":  {"permitrootlogin no", "passwordauthentication no", "maxauthtries 3", "x11forwarding no"},
 		"backup": {"permitrootlogin no", "passwordauthentication yes", "allowtcpforwarding no"},
@@ -177,5 +179,5 @@ func TestHardeningExampleSatisfiesSSHD(t *testing.T) {
 			}
 		}
 	}
-	lab.MustRun("ensure", "apply", "harden.yml", "--check")
+	lab.MustRun(ensure, "apply", "harden.yml", "--check")
 }
