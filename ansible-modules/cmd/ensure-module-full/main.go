@@ -13,6 +13,7 @@ import (
 var version = "dev"
 
 func main() {
+	protocol.ServeIfAsked()
 	tasks := hosttask.Tasks()
 	tasks["manifest"] = manifesttask.Run
 	tasks["hcl"] = hcltask.Run

@@ -10,5 +10,6 @@ import (
 var version = "dev"
 
 func main() {
+	protocol.ServeIfAsked()
 	protocol.Main(version, hosttask.Tasks())
 }

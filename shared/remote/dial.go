@@ -1,0 +1,145 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/launch"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/rpc"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/ssh"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/wire"
+)
+
+const (
+	defaultConnectTimeout = 2 * time.Minute
+	// attemptTimeout bounds one try, as a booting host may drop packets.
+	attemptTimeout = 15 * time.Second
+	// deniedTimeout is how long a refused login is put down to a host that has
+	// yet to install its users' keys. More tries could get this machine banned.
+	deniedTimeout = 20 * time.Second
+	// deliveryTimeout bounds the upload and the start of the module.
+	deliveryTimeout = 10 * time.Minute
+)
+
+// A session is a connection with a server at its other end.
+type session struct {
+	target  Target
+	process *ssh.Process
+	peer    *rpc.Peer
+}
+
+// An exitError is an ssh that ended before the server had started.
+type exitError struct{ ssh.Exit }
+
+func (e exitError) Error() string { return e.Message }
+
+// dial tries until the target's timeout, unless trying again cannot help.
+func dial(ctx context.Context, t Target) (*session, error) {
+	keys, _ := t.hostKeys()
+	command, err := ssh.Prepare(ctx, ssh.Settings{
+		Host: t.Host, User: t.User, Port: int(t.Port), IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile, HostKeys: keys,
+	})
+	if err != nil {
+		return nil, t.localFault(err)
+	}
+	defer command.Close()
+
+	start := time.Now()
+	limit := cmp.Or(t.ConnectTimeout, defaultConnectTimeout)
+	for pause := 250 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
+		process, err := attempt(ctx, command, t.Sudo, limit-time.Since(start))
+		if err == nil {
+			return newSession(t, process), nil
+		}
+		exit, ended := errors.AsType[exitError](err)
+		switch {
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case !ended:
+			return nil, t.localFault(err)
+		case exit.BadHostKey():
+			return nil, t.hostKeyFault(exit.Message)
+		case !exit.Unreachable():
+			return nil, fmt.Errorf("ssh %v: cannot start ensure-module: %w", t, exit)
+		case exit.Denied():
+			limit, pause = min(limit, time.Since(start)+deniedTimeout), 5*time.Second
+		}
+		left := limit - time.Since(start)
+		if left <= 0 {
+			return nil, fmt.Errorf("ssh %v: %w after %v (see connect_timeout): %w", t, ErrUnreachable, limit.Round(100*time.Millisecond), exit)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(min(pause, left)):
+		}
+	}
+}
+
+// attempt logs in once and starts the server. A host that answers in the last
+// of the time left still gets long enough to finish the login.
+func attempt(ctx context.Context, command *ssh.Command, sudo bool, left time.Duration) (*ssh.Process, error) {
+	process, err := command.Start(launch.Command(sudo), min(left, attemptTimeout))
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, process.Kill)()
+	watchdog := time.AfterFunc(max(left, attemptTimeout), process.Kill)
+	uname, err := launch.Platform(process.Out)
+	if err == nil {
+		watchdog.Reset(deliveryTimeout)
+		err = launch.Start(process.In, process.Out, uname)
+	}
+	inTime := watchdog.Stop()
+	if err == nil {
+		return process, nil
+	}
+	exit := process.Stop()
+	if !inTime {
+		exit.Message = "the login did not finish; a login script may be waiting for input"
+	}
+	if errors.Is(err, launch.ErrEnded) {
+		err = exitError{exit}
+	}
+	return nil, err
+}
+
+// localFault hides the cause's identity: a missing key must not read as
+// fs.ErrNotExist to someone who asked about a file on the host.
+func (t Target) localFault(err error) error { return fmt.Errorf("ssh %v: %s", t, err.Error()) }
+
+func (t Target) hostKeyFault(message string) error {
+	advice := "set host_key, or put the right key in known_hosts"
+	if t.HostKey != "" {
+		advice = "the host's must be host_key, and a jump host's must be in known_hosts"
+	}
+	return fmt.Errorf("ssh %v: %w; %s:\n%s", t, ErrHostKey, advice, message)
+}
+
+func newSession(t Target, process *ssh.Process) *session {
+	peer := rpc.NewPeer(context.Background(), process.Out, process.In, nil)
+	go func() {
+		defer process.Stop()
+		for ticks := time.Tick(wire.PingInterval); ; {
+			select {
+			case <-peer.Done():
+				return
+			case <-ticks:
+				peer.Ping()
+			}
+		}
+	}()
+	return &session{t, process, peer}
+}
+
+// explain adds what ssh had to say to the error of a call that was cut off.
+func (s *session) explain(err error) error {
+	if !errors.Is(err, rpc.ErrClosed) {
+		return err
+	}
+	return fmt.Errorf("ssh %v: %w: %w, so the request may or may not have been carried out: %s",
+		s.target, ErrUnreachable, err, s.process.Stop().Message)
+}

@@ -1,0 +1,108 @@
+// Package launch brings ensure-module to a target and starts it, all through
+// the standard input and output of one command.
+package launch
+
+import (
+	"bufio"
+	_ "embed" // for the script
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/wire"
+)
+
+//go:embed launch.sh
+var script string
+
+// ErrEnded means that the command ended before the server had started.
+var ErrEnded = errors.New("the command ended")
+
+// Command returns the text for the target's login shell. It holds no user's
+// text: all that varies goes through standard input.
+func Command(sudo bool) string {
+	var words []string
+	for line := range strings.Lines(script) {
+		if !strings.HasPrefix(line, "#") {
+			words = append(words, strings.Fields(line)...)
+		}
+	}
+	command := "/bin/sh -c '" + strings.Join(words, " ") + "'"
+	if sudo {
+		command = "sudo -n -H -- " + command
+	}
+	return "exec " + command
+}
+
+// Platform waits until Command runs, and returns what `uname -sm` prints there.
+func Platform(out *bufio.Reader) (string, error) {
+	_, uname, err := await(out, "ensure-platform")
+	return uname, err
+}
+
+// Start goes on from Platform. When it returns nil, in and out lead to a server.
+func Start(in io.Writer, out *bufio.Reader, uname string) error {
+	cache, err := cacheSetting()
+	if err != nil {
+		return err
+	}
+	m, err := openModule(uname)
+	if err != nil {
+		return err
+	}
+	defer m.file.Close()
+	if _, err := fmt.Fprintf(in, "%s %s %d %d\n%s\n", m.name, m.stem, m.crc, m.size, cache); err != nil {
+		return ErrEnded
+	}
+	for {
+		word, version, err := await(out, "ensure-send", "ensure-nowhere", wire.Greeting)
+		switch {
+		case err != nil:
+			return err
+		case word == "ensure-send":
+			if n, _ := io.Copy(in, io.NewSectionReader(m.file, 0, m.size)); n < m.size {
+				return ErrEnded
+			}
+		case word == "ensure-nowhere":
+			return errors.New("ensure-module cannot be kept on the target: it needs a directory that the user owns and can write, " +
+				"with mode 0700, on a file system that allows execution; set ENSURE_CACHE to another parent")
+		case version != wire.Version:
+			return fmt.Errorf("%s speaks protocol %q and this program speaks %q; install both from one release", m.file.Name(), version, wire.Version)
+		default:
+			return nil
+		}
+	}
+}
+
+// await skips what login scripts print, up to a line that starts with one of words.
+func await(out *bufio.Reader, words ...string) (word, rest string, err error) {
+	for {
+		line, err := out.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		} else if err != nil {
+			return "", "", ErrEnded
+		}
+		if word, rest, _ = strings.Cut(strings.TrimSpace(string(line)), " "); slices.Contains(words, word) {
+			return word, rest, nil
+		}
+	}
+}
+
+// cacheSetting reads ENSURE_CACHE as the collection does, for the script.
+func cacheSetting() (string, error) {
+	setting := os.Getenv("ENSURE_CACHE")
+	switch strings.ToLower(setting) {
+	case "", "true", "yes", "on", "y", "t", "1":
+		return "default", nil
+	case "false", "no", "off", "n", "f", "0":
+		return "off", nil
+	}
+	if rooted := setting[0] == '/' || strings.HasPrefix(setting+"/", "~/"); !rooted || strings.Contains(setting, "\n") {
+		return "", fmt.Errorf("ENSURE_CACHE: expected false, or a directory that starts with / or ~/, not %q", setting)
+	}
+	return setting, nil
+}

@@ -1,0 +1,98 @@
+package launch
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"math/bits"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// platforms maps what `uname -sm` prints to the name of a build.
+var platforms = map[string]string{
+	"Linux x86_64":  "linux_amd64",
+	"Linux aarch64": "linux_arm64",
+	"Linux arm64":   "linux_arm64",
+	"Darwin x86_64": "darwin_amd64",
+	"Darwin arm64":  "darwin_arm64",
+}
+
+// A module is one build of ensure-module.
+type module struct {
+	file *os.File
+	// name is its name in the cache, and stem starts that of each of its versions.
+	name, stem string
+	crc        uint32
+	size       int64
+}
+
+func openModule(uname string) (*module, error) {
+	platform, ok := platforms[uname]
+	if !ok {
+		return nil, fmt.Errorf("the target is %q; ensure runs on Linux and macOS, on amd64 and arm64", uname)
+	}
+	dirs, err := moduleDirs()
+	if err != nil {
+		return nil, err
+	}
+	base := "ensure-module_" + platform
+	for _, dir := range dirs {
+		file, err := os.Open(filepath.Join(dir, base))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		digest, sum := sha256.New(), &cksum{}
+		if _, err := io.Copy(io.MultiWriter(digest, sum), file); err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+		return &module{file, fmt.Sprintf("%s-%x", base, digest.Sum(nil)), base + "-", sum.value(), sum.size}, nil
+	}
+	return nil, fmt.Errorf("there is no %s in %s; install a build that has it, or set ENSURE_MODULE_DIR", base, strings.Join(dirs, " or "))
+}
+
+func moduleDirs() ([]string, error) {
+	if dir := os.Getenv("ENSURE_MODULE_DIR"); dir != "" {
+		return []string{dir}, nil
+	}
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the modules beside this program; set ENSURE_MODULE_DIR: %w", err)
+	}
+	dir := filepath.Dir(self)
+	return []string{filepath.Join(dir, "modules"), filepath.Join(dir, "..", "lib", "ensure", "modules")}, nil
+}
+
+// A cksum is the CRC of POSIX cksum, which is the usual one with every bit
+// mirrored, taken over the data and then its size.
+type cksum struct {
+	mirrored uint32
+	size     int64
+}
+
+func (c *cksum) Write(data []byte) (int, error) {
+	mirror := make([]byte, len(data))
+	for i, b := range data {
+		mirror[i] = bits.Reverse8(b)
+	}
+	c.mirrored = ^crc32.Update(^c.mirrored, crc32.IEEETable, mirror)
+	c.size += int64(len(data))
+	return len(data), nil
+}
+
+func (c *cksum) value() uint32 {
+	final := *c
+	for size := c.size; size > 0; size >>= 8 {
+		_, _ = final.Write([]byte{byte(size)})
+	}
+	return ^bits.Reverse32(final.mirrored)
+}

@@ -1,0 +1,176 @@
+package ssh
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+// Settings say where to connect. Host, User and HostKeys must have been
+// validated. What is empty is left to ssh_config.
+type Settings struct {
+	Host, User               string
+	Port                     int
+	IdentityFile, ConfigFile string
+	// HostKeys are the only keys to accept, each as "TYPE BASE64".
+	HostKeys []string
+}
+
+// A Command is the command line for one target, with the files that it names.
+type Command struct {
+	host    string
+	args    []string
+	scratch string
+}
+
+// fixed overrides what ssh_config may say for interactive logins, and notices a
+// dead link within a minute.
+var fixed = slices.Concat([]string{"-T", "-a", "-x"}, options(
+	"BatchMode=yes", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none", "LogLevel=ERROR",
+	"ServerAliveInterval=15", "ServerAliveCountMax=4",
+))
+
+// Prepare checks the settings' files and ssh_config, and connects to nothing.
+// The caller closes the command once the login is over.
+func Prepare(ctx context.Context, s Settings) (*Command, error) {
+	c := &Command{host: s.Host, args: slices.Clone(fixed)}
+	if err := c.configure(ctx, s); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Close removes the command's scratch files.
+func (c *Command) Close() {
+	if c.scratch != "" {
+		_ = os.RemoveAll(c.scratch)
+	}
+}
+
+func (c *Command) configure(ctx context.Context, s Settings) error {
+	if s.User != "" {
+		c.args = append(c.args, "-l", s.User)
+	}
+	if s.Port != 0 {
+		c.args = append(c.args, "-p", strconv.Itoa(s.Port))
+	}
+	if s.ConfigFile != "" {
+		path, err := c.plainPath(s.ConfigFile, "config")
+		if err != nil {
+			return &option.Error{Option: "config_file", Err: err}
+		}
+		c.args = append(c.args, "-F", path)
+	}
+	if s.IdentityFile != "" {
+		path, err := c.plainPath(s.IdentityFile, "identity", ".pub", "-cert.pub")
+		if err != nil {
+			return &option.Error{Option: "identity_file", Err: err}
+		}
+		c.args = append(c.args, "-i", path, "-o", "IdentitiesOnly=yes")
+	}
+	config, err := c.effectiveConfig(ctx)
+	switch {
+	case err != nil:
+		return err
+	case s.HostKeys != nil:
+		return c.pin(s.HostKeys, config)
+	case config["stricthostkeychecking"] == "false":
+		// `no` would let a host in whose key has changed.
+		c.args = append(c.args, options("StrictHostKeyChecking=accept-new")...)
+	}
+	return nil
+}
+
+func (c *Command) effectiveConfig(ctx context.Context) (map[string]string, error) {
+	var stderr tail
+	cmd := command(ctx, slices.Concat(c.args, []string{"-G", "--", c.host}))
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("ssh is not on the PATH; install the OpenSSH client")
+	} else if err != nil {
+		return nil, errors.New(cmp.Or(stderr.String(), err.Error()))
+	}
+	config := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		config[name] = value
+	}
+	return config, nil
+}
+
+// pin shuts every other way in which ssh might come to trust the host.
+func (c *Command) pin(keys []string, config map[string]string) error {
+	const alias = "host_key"
+	path, err := c.scratchPath("known_hosts")
+	if err != nil {
+		return err
+	}
+	c.args = append(c.args, options(
+		"StrictHostKeyChecking=yes", "HostKeyAlias="+alias, "UserKnownHostsFile="+path, "GlobalKnownHostsFile=/dev/null",
+		"VerifyHostKeyDNS=no", "CheckHostIP=no", "UpdateHostKeys=no", "NoHostAuthenticationForLocalhost=no", "ControlPath=none",
+	)...)
+	if config["knownhostscommand"] != "" { // an older ssh refuses the option
+		c.args = append(c.args, options("KnownHostsCommand=none")...)
+	}
+	return os.WriteFile(path, []byte(alias+" "+strings.Join(keys, "\n"+alias+" ")+"\n"), 0o600)
+}
+
+var plain = regexp.MustCompile(`^/[\w./+-]*$`)
+
+// plainPath returns a name for a file that ssh takes literally. It expands % and
+// ${} in the path of a key, and for a jump host it gives the path of its
+// configuration to a shell, unquoted. So an unusual path goes by a symlink, as do
+// the files beside it that have one of the suffixes.
+func (c *Command) plainPath(path, linkName string, suffixes ...string) (string, error) {
+	path, err := account.Absolute(path)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil || plain.MatchString(path) {
+		return path, err
+	}
+	link, err := c.scratchPath(linkName)
+	for _, suffix := range append(suffixes, "") {
+		if err == nil {
+			err = os.Symlink(path+suffix, link+suffix)
+		}
+	}
+	return link, err
+}
+
+func (c *Command) scratchPath(name string) (path string, err error) {
+	if c.scratch == "" {
+		parent := os.TempDir()
+		if !plain.MatchString(parent) {
+			parent = "/tmp"
+		}
+		c.scratch, err = os.MkdirTemp(parent, "ensure-ssh")
+	}
+	return filepath.Join(c.scratch, name), err
+}
+
+func options(settings ...string) (args []string) {
+	for _, setting := range settings {
+		args = append(args, "-o", setting)
+	}
+	return args
+}
+
+func connectTimeout(timeout time.Duration) string {
+	return fmt.Sprintf("ConnectTimeout=%.0f", max(1, math.Ceil(timeout.Seconds())))
+}
