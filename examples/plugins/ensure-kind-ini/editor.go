@@ -52,16 +52,19 @@ func (editor) Set(content []byte, at kind.Address, value string) ([]byte, error)
 		if s.value != found[0].value {
 			return nil, fmt.Errorf("lines %d and %d give the key different values; remove one, or use line or block for a key that repeats", found[0].first+1, s.first+1)
 		}
-		s.separator, s.value = cmp.Or(s.separator, before.separatorFor(at)), value
-		d.lines[s.first].text = s.String()
+		if s.value != value {
+			s.separator = cmp.Or(s.separator, before.separatorFor(at))
+			d.lines[s.first].text = s.withValue(value).String()
+		}
 	}
 	if found == nil {
 		d.add(before, at, value)
 	}
-	if found, err = d.reread(before, at); err != nil || found == nil || d.valueOf(found) != value {
+	edited, found, ok := d.reread(before, at)
+	if !ok || found == nil || edited.valueOf(found) != value {
 		return nil, errAmbiguous
 	}
-	return d.bytes(), nil
+	return edited.bytes(), nil
 }
 
 func (editor) Remove(content []byte, at kind.Address) ([]byte, error) {
@@ -78,10 +81,11 @@ func (editor) Remove(content []byte, at kind.Address) ([]byte, error) {
 		d.delete(s.first)
 		d.dropIfEmpty(s.header)
 	}
-	if _, err := d.reread(before, at); err != nil {
-		return nil, err
+	edited, found, ok := d.reread(before, at)
+	if !ok || found != nil {
+		return nil, errAmbiguous
 	}
-	return d.bytes(), nil
+	return edited.bytes(), nil
 }
 
 func checkSingleLines(settings []setting) error {
@@ -93,13 +97,16 @@ func checkSingleLines(settings []setting) error {
 	return nil
 }
 
-// reread returns the settings at an address after an edit, which must have
-// left all the others with their meaning.
-func (d *document) reread(before outline, at kind.Address) ([]setting, error) {
-	_, were := before.split(at)
-	found, are := d.outline(at).split(at)
-	if !slices.EqualFunc(were, are, func(a, b setting) bool { return a.entry == b.entry && a.section == b.section }) {
-		return nil, errAmbiguous
+// reread parses an edited document afresh, and finds the settings at an
+// address. It is ok if all the others have kept their meaning.
+func (d *document) reread(before outline, at kind.Address) (edited *document, found []setting, ok bool) {
+	edited, err := parseDocument(d.bytes())
+	if err != nil {
+		return nil, nil, false
 	}
-	return found, nil
+	_, were := before.split(at)
+	found, are := edited.outline(at).split(at)
+	return edited, found, slices.EqualFunc(were, are, func(a, b setting) bool {
+		return a.entry == b.entry && a.section == b.section && a.last-a.first == b.last-b.first
+	})
 }

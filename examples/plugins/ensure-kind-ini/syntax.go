@@ -45,6 +45,15 @@ func (e entry) String() string {
 	return e.indent + e.key + e.separator + e.value + e.rest
 }
 
+// withValue gives "key =" the space that goes before a value.
+func (e entry) withValue(value string) entry {
+	if e.value == "" && e.separator != "=" && !isBlank(e.separator[len(e.separator)-1]) {
+		e.separator += " "
+	}
+	e.value = value
+	return e
+}
+
 func parseEntry(text string, inlineComments bool) entry {
 	e := entry{indent: indentOf(text), value: noValue}
 	text = text[len(e.indent):]
