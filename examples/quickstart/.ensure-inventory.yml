@@ -1,0 +1,4 @@
+---
+version: 1
+sources:
+  - terraform.tfstate

@@ -1,0 +1,158 @@
+// Package quickstart runs the demo from a build, and from each way to install.
+package quickstart
+
+import (
+	"archive/zip"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
+)
+
+func TestDemoAsAnOrdinaryUserLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	lab := testlab.New(t)
+	lab.Copy("examples/quickstart", ".")
+	lab.MustRun("mkdir", "bin")
+	for _, name := range []string{"ensure", "ensure-inventory", "providers", "collections"} {
+		lab.MustRun("cp", "-R", testlab.Built(t, name), "bin")
+	}
+	lab.Setenv("ENSURE_BIN", lab.Path("bin"))
+	lab.BecomeOrdinary()
+	if out := lab.Run("sh", "-c", "terraform -help && ansible-playbook --help"); out.Code != 0 {
+		t.Skipf("an ordinary user cannot reach the tools; set ENSURE_TOOLS to a folder that is open to all:\n%s", out)
+	}
+	lab.MustRun("sh", "-c", `rm -rf "$HOME"/.[a-z]*`)
+
+	shown := lab.MustRun("./demo").Stdout
+	for _, line := range []string{
+		`"web1": {`, `"web2": {`, `"db1": {`,
+		"hosts/db1/motd: content changed (terraform)", `hosts/web1/app.conf: line "LogLevel" is missing or changed (ansible)`,
+	} {
+		if !strings.Contains(shown, line) {
+			t.Errorf("the demo does not show %s:\n%s", line, shown)
+		}
+	}
+	_, quoted, _ := strings.Cut(lab.Read(testlab.Root(t)+"/README.md"), "```console\n")
+	quoted, _, _ = strings.Cut(quoted, "```")
+	for line := range strings.Lines(quoted) {
+		if !strings.Contains(shown, line) {
+			t.Errorf("the README quotes %q, which the demo does not print", line)
+		}
+	}
+	if left := lab.MustRun("sh", "-c", `find "$HOME" "$TMPDIR" -mindepth 1`).Stdout; left != "" || quoted == "" {
+		t.Errorf("left behind: %q; quoted in the README: %q", left, quoted)
+	}
+}
+
+const (
+	version  = "9.8.7"
+	platform = runtime.GOOS + "_" + runtime.GOARCH
+)
+
+func TestInstalling(t *testing.T) {
+	t.Parallel()
+	builder := testlab.New(t)
+	builder.MustRun("git", "-c", "safe.directory=*", "clone", "--quiet", "file://"+testlab.Root(t), ".")
+	builder.Env = append(builder.Env, goCaches(t)...)
+	builder.Env = append(builder.Env, "GOPROXY=off", "ENSURE_TOOLS="+testlab.ToolsDir(t), "VERSION="+version, "PLATFORMS="+platform)
+
+	t.Run("from a clone", func(t *testing.T) {
+		user := testlab.New(t)
+		builder.MustRun("make", "install", "HOME="+user.Home)
+		builder.MustRun("mv", "bin", "moved")
+		runInstalled(t, user)
+		builder.MustRun("mv", "moved", "bin")
+
+		builder.MustRun("make", "uninstall", "HOME="+user.Home)
+		if left := user.MustRun("find", user.Home, "-type", "f", "-path", "*ensure*").Stdout; left != "" {
+			t.Errorf("uninstall left:\n%s", left)
+		}
+	})
+
+	t.Run("from the archives", func(t *testing.T) {
+		builder.MustRun("make", "dist")
+		dist, user := builder.Path("dist")+"/", testlab.New(t)
+		provider := "terraform-provider-ensure_" + version + "_"
+		checkRegistryLayout(t, builder, dist, provider)
+
+		// The steps of docs/guides/getting-started.md.
+		user.MustRun("mkdir", user.Home+"/.local")
+		user.MustRun("tar", "-xzf", dist+"ensure_"+version+"_"+platform+".tar.gz", "-C", user.Home+"/.local")
+		for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+			mirror := filepath.Join(user.Home, ".terraform.d/plugins", registry, "ensure-suite/ensure")
+			user.MustRun("mkdir", "-p", mirror)
+			user.MustRun("cp", dist+provider+platform+".zip", mirror)
+		}
+		user.MustRun("ansible-galaxy", "collection", "install", "--offline", dist+"ensure-core-"+version+".tar.gz")
+		runInstalled(t, user)
+
+		if !user.Exists(user.Home + "/.local/share/bash-completion/completions/ensure.bash") {
+			t.Error("the archive has no completions")
+		}
+		for _, format := range []string{".deb", ".rpm"} {
+			if runtime.GOOS == "linux" && !user.Exists(dist+"ensure_"+version+"_"+platform+format) {
+				t.Errorf("there is no %s package", format)
+			}
+		}
+	})
+}
+
+// goCaches lets a build with an empty home use the modules and objects at hand.
+func goCaches(t *testing.T) []string {
+	t.Helper()
+	lab := testlab.New(t)
+	lab.Env = os.Environ()
+	paths := strings.Split(lab.MustRun("go", "env", "GOCACHE", "GOMODCACHE").Stdout, "\n")
+	return []string{"GOCACHE=" + paths[0], "GOMODCACHE=" + paths[1]}
+}
+
+func checkRegistryLayout(t *testing.T, lab *testlab.Lab, dist, provider string) {
+	t.Helper()
+	verified := lab.MustRun("sh", "-c", `cd "$0" && { sha256sum -c "$1" || shasum -c "$1"; }`, dist, provider+"SHA256SUMS").Stdout
+	if want := provider + platform + ".zip: OK\n" + provider + "manifest.json: OK\n"; verified != want {
+		t.Errorf("SHA256SUMS gives\n%swant\n%s", verified, want)
+	}
+	archive, err := zip.OpenReader(dist + provider + platform + ".zip")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	for _, name := range []string{"terraform-provider-ensure_v" + version, "modules/ensure-module_" + platform} {
+		if _, err := archive.Open(name); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// runInstalled runs the quickstart with nothing configured but PATH.
+func runInstalled(t *testing.T, user *testlab.Lab) {
+	t.Helper()
+	user.Copy("examples/quickstart", ".")
+	user.Env[0] = strings.Replace(user.Env[0], "PATH=", "PATH="+user.Home+"/.local/bin:", 1)
+	stamps := user.MustRun("sh", "-c", "ensure --version; ensure-inventory --version; ansible-galaxy collection list ensure.core").Stdout
+	if strings.Count(stamps, version) != 3 {
+		t.Errorf("not everything is version %s:\n%s", version, stamps)
+	}
+	// Were the provider not installed, init would turn to the network.
+	for program, registry := range map[string]string{"terraform": "registry.terraform.io", "tofu": "registry.opentofu.org"} {
+		if !user.Exists(filepath.Join(user.Home, ".terraform.d/plugins", registry, "ensure-suite/ensure")) {
+			t.Fatalf("the provider is not installed for %s", program)
+		}
+		user.Setenv("TERRAFORM", program)
+		user.MustRun("./demo", "--installed")
+	}
+}
+
+func TestModuleIsSmall(t *testing.T) {
+	info, err := os.Stat(testlab.Built(t, "ensure-module"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info.Size() > 6_000_000 {
+		t.Errorf("ensure-module has %d bytes, and must stay at most 6 MB", info.Size())
+	}
+}
