@@ -17,15 +17,27 @@ FULL_MODULES := $(sort $(FULL_PLATFORMS:%=bin/modules/ensure-module-full_%) bin/
 PROVIDER := ensure-suite/ensure/$(VERSION)/$(HOST)
 COLLECTION := bin/collections/ansible_collections/ensure/core
 
-.PHONY: build providers collections demo test lint bench clean FORCE
+# Terraform, OpenTofu and Ansible look in the last two whatever PREFIX is.
+PREFIX ?= $(HOME)/.local
+TERRAFORM_PLUGINS ?= $(HOME)/.terraform.d/plugins
+ANSIBLE_COLLECTIONS ?= $(HOME)/.ansible/collections
+INSTALLED := $(addprefix $(DESTDIR), \
+	$(PREFIX)/bin/ensure $(PREFIX)/bin/ensure-inventory $(PREFIX)/lib/ensure \
+	$(foreach registry,terraform.io opentofu.org,$(TERRAFORM_PLUGINS)/registry.$(registry)/$(PROVIDER)) \
+	$(ANSIBLE_COLLECTIONS)/ansible_collections/ensure/core)
 
-build: bin/ensure bin/ensure-inventory bin/ensure-module bin/ensure-module-full providers collections
+.PHONY: build providers collections demo test lint bench docs install uninstall dist release-files clean FORCE
+
+build: bin/ensure bin/ensure-inventory bin/ensure-module bin/ensure-module-full bin/plugins/ensure-kind-ini providers collections
 
 bin/ensure: $(MODULES) FORCE
 	$(GOBUILD) -o $@ ./shared/cmd/ensure
 
 bin/ensure-inventory: FORCE
 	$(GOBUILD) -o $@ ./inventory-plugin/cmd/ensure-inventory
+
+bin/plugins/%: FORCE
+	$(GOBUILD) -o $@ ./examples/plugins/$*
 
 bin/ensure-module bin/ensure-module-full: bin/%: bin/modules/%_$(HOST)
 	ln -f $< $@ 2>/dev/null || test $< -ef $@
@@ -55,16 +67,54 @@ test:
 	ENSURE_BIN=$(CURDIR)/bin go test -trimpath -count=1 -timeout 40m ./...
 
 lint:
-	@.ci/tools golangci-lint ruff mypy
+	@.ci/tools golangci-lint ruff mypy goreleaser actionlint ansible-playbook
 	GOFLAGS=-trimpath golangci-lint run ./...
 	ruff check .
 	ruff format --check .
 	mypy
+	goreleaser check
+	actionlint
 
 bench:
 	@.ci/tools
 	$(MAKE) build
 	ENSURE_BIN=$(CURDIR)/bin go test -trimpath -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 3h ./examples/benchmarks
+
+docs:
+	@.ci/tools terraform
+	go test -trimpath -count=1 ./docs -update
+
+install: build
+	rm -rf $(INSTALLED)
+	mkdir -p $(addprefix $(DESTDIR),$(PREFIX)/bin $(PREFIX)/lib/ensure/modules $(TERRAFORM_PLUGINS) $(ANSIBLE_COLLECTIONS))
+	cp bin/ensure bin/ensure-inventory $(DESTDIR)$(PREFIX)/bin
+	cp $(MODULES) $(DESTDIR)$(PREFIX)/lib/ensure/modules
+	cp -R bin/plugins $(DESTDIR)$(PREFIX)/lib/ensure
+	cp -R bin/providers/. $(DESTDIR)$(TERRAFORM_PLUGINS)
+	cp -R bin/collections/. $(DESTDIR)$(ANSIBLE_COLLECTIONS)
+
+uninstall:
+	rm -rf $(INSTALLED)
+
+# A snapshot of a release, for PLATFORMS.
+dist:
+	@.ci/tools goreleaser ansible-playbook
+	sed 's/&platforms .*/\&platforms [$(PLATFORMS:%=%,)]/' .goreleaser.yml | \
+		VERSION=$(VERSION) PLATFORMS='$(PLATFORMS)' goreleaser release --config - --snapshot --clean $(if $(GPG_FINGERPRINT),,--skip sign)
+	cp bin/release/*.tar.gz bin/release/*_manifest.json dist
+
+# What GoReleaser packs or uploads but does not build.
+release-files: bin/ensure bin/ensure-inventory $(PLATFORMS:%=bin/modules/ensure-module-full_%)
+	rm -rf bin/release
+	mkdir -p bin/release/completions bin/release/modules
+	cp $(PLATFORMS:%=bin/modules/ensure-module_%) bin/release/modules
+	cp provider/terraform-registry-manifest.json bin/release/terraform-provider-ensure_$(VERSION)_manifest.json
+	for program in ensure ensure-inventory; do \
+		bin/$$program completion bash >bin/release/completions/$$program.bash && \
+		bin/$$program completion zsh >bin/release/completions/_$$program && \
+		bin/$$program completion fish >bin/release/completions/$$program.fish || exit 1; \
+	done
+	ansible-modules/pack $(VERSION) bin/release $(foreach p,$(PLATFORMS),bin/modules/ensure-module_$(p) bin/modules/ensure-module-full_$(p))
 
 clean:
 	rm -rf bin dist
