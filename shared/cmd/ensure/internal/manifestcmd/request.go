@@ -31,12 +31,6 @@ func (r *request) run(cmd *cobra.Command, morePaths []string) error {
 	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.Delete) {
 		return errors.New("give the manifest with -f PATH")
 	}
-	// An unset shell variable must not select the default cluster.
-	for _, name := range []string{"kubeconfig", "context"} {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-			return fmt.Errorf("--%s is empty; leave it out to use the default", name)
-		}
-	}
 	if err := r.Set.Validate(); err != nil {
 		return err
 	}
