@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/cli"
 )
@@ -12,5 +13,9 @@ import (
 var version = "dev"
 
 func main() {
+	// A run is short and keeps most of what it reads, so collecting less often is faster for little more memory.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
 	os.Exit(cli.Run(context.Background(), version, os.Args, os.Stdout, os.Stderr))
 }

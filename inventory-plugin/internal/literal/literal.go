@@ -20,6 +20,9 @@ var (
 // Parse returns the value that Ansible makes of text. Tuples and sets become lists, and bytes unsafe text.
 // The error is for the few literals that make Ansible fail, such as {{1}}.
 func Parse(text string) (any, error) {
+	if strings.Count(text, ".") > 1 && strings.Trim(text, "0123456789.") == "" {
+		return text, nil // an address, the commonest value of all
+	}
 	p := parser{rest: text}
 	v, err := p.tuple(0)
 	switch {

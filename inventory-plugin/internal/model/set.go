@@ -52,6 +52,9 @@ func (c Combiner) Overlay(base, top Set) Set {
 		return top
 	}
 	out := make(Set, 0, len(base)+len(top))
+	// Names that one file sets tend to sort together, so a search skips most comparisons.
+	before, _ := base.find(top[0].Name)
+	out, base = append(out, base[:before]...), base[before:]
 	for len(base) > 0 && len(top) > 0 {
 		switch order := strings.Compare(base[0].Name, top[0].Name); {
 		case order < 0:
@@ -78,10 +81,14 @@ func (c Combiner) combine(base, top *Var) *Var {
 
 // Get returns the assignment of that name, or nil.
 func (s Set) Get(name string) *Var {
-	if i, ok := slices.BinarySearchFunc(s, name, func(v *Var, name string) int { return strings.Compare(v.Name, name) }); ok {
+	if i, ok := s.find(name); ok {
 		return s[i]
 	}
 	return nil
+}
+
+func (s Set) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(s, name, func(v *Var, name string) int { return strings.Compare(v.Name, name) })
 }
 
 // AsMap returns assignments with distinct names as a mapping.

@@ -27,7 +27,7 @@ func (v *View) List(w io.Writer) error {
 	}
 	slices.SortFunc(top, func(a, b value.Entry) int { return strings.Compare(value.KeyText(a.Key), value.KeyText(b.Key)) })
 
-	s := &stream{w: w, out: append(make([]byte, 0, 2*flushSize), '{'), encoded: map[any][]byte{}}
+	s := &stream{w: w, out: append(make([]byte, 0, 2*flushSize), '{'), lines: map[*model.Var]string{}}
 	for i, entry := range top {
 		s.key(i, 1, value.KeyText(entry.Key))
 		if entry.Value == nil {
@@ -60,7 +60,7 @@ func (v *View) meta(s *stream) {
 	for _, host := range hosts {
 		if vars := v.HostVars(host); len(vars) > 0 && s.err == nil {
 			s.key(count, 3, host.Name)
-			s.hostVars(vars)
+			s.hostVars(vars, host.Vars)
 			s.flush(flushSize)
 			count++
 		}
@@ -73,34 +73,35 @@ func (v *View) meta(s *stream) {
 // stream is JSON on its way to a writer. It keeps the first error.
 type stream struct {
 	value.JSON
-	w       io.Writer
-	out     []byte
-	err     error
-	encoded map[any][]byte // collections, which hosts share and which are costly to sort
+	w     io.Writer
+	out   []byte
+	err   error
+	lines map[*model.Var]string // the text of inherited variables, which many hosts repeat
 }
 
 func (s *stream) key(index, depth int, name string) {
 	s.out = value.AppendKey(s.Separate(s.out, index, depth), name)
 }
 
-func (s *stream) hostVars(vars model.Set) {
-	const depth, maxEncoded = 4, 1 << 16
+func (s *stream) hostVars(vars model.Set, own []*model.Var) {
+	const depth, maxLines = 4, 1 << 16
 	s.out = append(s.out, '{')
 	for i, v := range vars {
-		s.key(i, depth, v.Name)
-		switch v.Value.(type) {
-		case *value.List, *value.Map:
-			text, ok := s.encoded[v.Value]
-			if !ok {
-				if len(s.encoded) == maxEncoded {
-					clear(s.encoded)
-				}
-				text = s.Append(nil, v.Value, depth)
-				s.encoded[v.Value] = text
-			}
-			s.out = append(s.out, text...)
-		default:
-			s.out = s.Append(s.out, v.Value, depth)
+		if i > 0 {
+			s.out = append(s.out, ',')
+		}
+		if line, ok := s.lines[v]; ok {
+			s.out = append(s.out, line...)
+			continue
+		}
+		start := len(s.out)
+		s.key(0, depth, v.Name)
+		s.out = s.Append(s.out, v.Value, depth)
+		if len(s.lines) == maxLines {
+			clear(s.lines)
+		}
+		if !slices.Contains(own, v) {
+			s.lines[v] = string(s.out[start:])
 		}
 	}
 	s.out = s.Close(s.out, '}', len(vars), depth-1)
