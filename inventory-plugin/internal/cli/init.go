@@ -18,37 +18,29 @@ func newInit(calledAs string) *cobra.Command {
 		asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:   "init SOURCE...",
+		Use:   "init [SOURCE]...",
 		Short: "Set up the inventory script beside an inventory",
 		Long: `Check the sources, then write .ensure-inventory.yml and a link named
 ensure-inventory beside their group_vars and host_vars. Give that link to
-Ansible with -i. No existing file is replaced.`,
+Ansible with -i. No existing file is replaced.
+
+With no sources, it makes only the link, for a config that is already there.`,
 		Example: `  ensure-inventory init inventory/hosts.ini infra/
   ansible-playbook -i inventory/ensure-inventory site.yml`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if in.sources = append(in.sources, args...); len(in.sources) == 0 {
-				return fmt.Errorf("usage: %s", cmd.UseLine())
-			}
-			inv, err := in.readSources(cmd, in.sources)
-			if err != nil {
-				return err
-			}
-			if _, err := render.Script(inv.Inventory, inv.combiner()); err != nil {
-				return err
-			}
-			if dir == "" {
-				dir, err = setup.Folder(inv.Dirs)
-			} else {
-				err = requireFolder("--dir", dir)
-			}
-			if err != nil {
-				return err
-			}
+			in.sources = append(in.sources, args...)
 			program, err := filepath.Abs(calledPath(calledAs))
 			if err != nil {
 				return err
 			}
-			changed, err := setup.Install(dir, program, in.sources, in.workspace)
+			var changed bool
+			if len(in.sources) > 0 {
+				dir, changed, err = install(cmd, &in, dir, program)
+			} else if existing(filepath.Join(dir, config.FileName)) != nil {
+				changed, err = setup.Link(dir, program)
+			} else {
+				err = fmt.Errorf("expected sources, or a folder that already has %s", config.FileName)
+			}
 			if err != nil {
 				return err
 			}
@@ -60,6 +52,28 @@ Ansible with -i. No existing file is replaced.`,
 	cmd.Flags().StringVar(&dir, "dir", "", "the `folder` to set up (default: that of the sources)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+// install checks the sources before it writes anything. It chooses the folder if dir is "".
+func install(cmd *cobra.Command, in *input, dir, program string) (chosen string, changed bool, err error) {
+	inv, err := in.readSources(cmd, in.sources)
+	if err != nil {
+		return "", false, err
+	}
+	inv.printWarnings(cmd)
+	if _, err := render.Script(inv.Inventory, inv.combiner()); err != nil {
+		return "", false, err
+	}
+	if dir == "" {
+		dir, err = setup.Folder(inv.Dirs)
+	} else {
+		err = requireFolder("--dir", dir)
+	}
+	if err != nil {
+		return "", false, err
+	}
+	changed, err = setup.Install(dir, program, in.sources, in.workspace)
+	return dir, changed, err
 }
 
 func printSetup(cmd *cobra.Command, dir string, changed, asJSON bool) error {

@@ -101,8 +101,8 @@ func (r *reader) path(n *yaml11.Node) string {
 	}
 	dir := filepath.Dir(r.file.File)
 	// Joining would cancel .. against a symlink's name instead of its target.
-	if real, err := filepath.EvalSymlinks(dir); err == nil && strings.HasPrefix(path, "..") {
-		dir = real
+	if target, err := filepath.EvalSymlinks(dir); err == nil && strings.HasPrefix(path, "..") {
+		dir = target
 	}
 	joined := filepath.Join(dir, path)
 	if _, err := os.Stat(joined); err != nil && strings.Contains(path, ",") {

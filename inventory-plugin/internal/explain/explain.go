@@ -114,7 +114,7 @@ func (v Variable) String() string {
 
 func (a Assignment) place() string {
 	if a.Group == "" {
-		return a.Origin.String()
+		return a.String()
 	}
-	return fmt.Sprintf("%s for group %s", a.Origin, a.Group)
+	return a.String() + " for group " + a.Group
 }

@@ -11,14 +11,14 @@ import (
 
 func (l *linter) emptyGroups() {
 	filled := model.Holders(l.inv.Hosts)
-	names := model.GroupNames(filled)
+	hint := spelling.Hinter(model.GroupNames(filled))
 	isFilled := make([]bool, len(l.inv.Groups))
 	for _, group := range filled {
 		isFilled[group.Index] = true
 	}
 	for _, group := range l.inv.Groups {
 		if !isFilled[group.Index] && group != l.inv.All && group != l.inv.Ungrouped {
-			l.add(group.Origin, model.EmptyGroup, "group %s has no hosts%s", group.Name, spelling.Hint(group.Name, names))
+			l.add(group.Origin, model.EmptyGroup, "group %s has no hosts%s", group.Name, hint(group.Name))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
 )
@@ -117,6 +118,9 @@ func (inv *Inventory) AddHost(name string, port value.Int, at Origin) (*Host, er
 func (inv *Inventory) Enrol(group *Group, names []string, port value.Int, vars []*Var, at Origin) error {
 	if len(names) == 0 {
 		inv.Warn(at.Finding(IgnoredText, "the range runs backwards, so it names no host"))
+	}
+	if len(names) > 0 && strings.ContainsFunc(names[0], func(r rune) bool { return r == '=' || unicode.IsSpace(r) }) {
+		inv.Warn(at.Finding(SurprisingValue, "this names a single host with = or a space in its name; is a :vars, a colon or an ordinary space missing?"))
 	}
 	for _, name := range names {
 		host, err := inv.AddHost(name, port, at)

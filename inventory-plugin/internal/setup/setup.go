@@ -35,33 +35,39 @@ func Folder(sourceDirs []string) (string, error) {
 	return slices.Concat(withVars, sourceDirs, []string{"."})[0], nil
 }
 
-// Install writes a config that lists the sources, and a link to the program. It replaces nothing, and
-// succeeds if both are already as they should be. A workspace applies to the sources that are Terraform projects.
+// Install writes a config that lists the sources, and the link. It succeeds if both are already as they should
+// be, and replaces no config. A workspace applies to the sources that are Terraform projects.
 func Install(dir, program string, sources []string, workspace string) (changed bool, err error) {
 	text, err := configText(dir, sources, workspace)
 	if err != nil {
 		return false, err
 	}
-	configPath, link := filepath.Join(dir, config.FileName), filepath.Join(dir, ScriptName)
-	existing, err := os.ReadFile(configPath)
-	needsConfig := errors.Is(err, fs.ErrNotExist)
-	if !needsConfig && !bytes.Equal(existing, text) {
-		return false, cmp.Or(err, fmt.Errorf("%s already exists with other content; edit it, or remove it first", configPath))
+	path := filepath.Join(dir, config.FileName)
+	existing, err := os.ReadFile(path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if !missing && !bytes.Equal(existing, text) {
+		return false, cmp.Or(err, fmt.Errorf("%s already exists with other content; edit it, and run init there with no sources", path))
 	}
-	_, err = os.Lstat(link)
-	needsLink := errors.Is(err, fs.ErrNotExist)
-	if !needsLink && !varsdir.Same(link, program) {
+	if changed, err = Link(dir, program); err != nil || !missing {
+		return changed, err
+	}
+	return true, os.WriteFile(path, text, 0o666)
+}
+
+// Link makes the script in dir lead to the program. It replaces only a link that leads nowhere, as one from
+// another machine does.
+func Link(dir, program string) (changed bool, err error) {
+	link := filepath.Join(dir, ScriptName)
+	switch {
+	case varsdir.Same(link, program):
+		return false, nil
+	case exists(link):
 		return false, fmt.Errorf("%s already exists and is not this program; remove it first", link)
 	}
-	if needsLink {
-		if err := os.Symlink(program, link); err != nil {
-			return false, err
-		}
+	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
 	}
-	if needsConfig {
-		return true, os.WriteFile(configPath, text, 0o666)
-	}
-	return needsLink, nil
+	return true, os.Symlink(program, link)
 }
 
 func configText(dir string, sources []string, workspace string) ([]byte, error) {

@@ -2,7 +2,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
@@ -24,10 +22,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/yamlsource"
 )
 
-const (
-	defaultTimeout = time.Minute
-	maxNesting     = 32
-)
+const maxNesting = 32
 
 // Options say how sources are read.
 type Options struct {
@@ -63,6 +58,7 @@ func Load(ctx context.Context, paths []string, options Options) (*Loaded, error)
 		}
 		l.Dirs = append(l.Dirs, folderOf(path)...)
 	}
+	l.warnOfUnread()
 	return &l.Loaded, inv.Finish()
 }
 
@@ -81,8 +77,15 @@ type loader struct {
 	Loaded
 	options Options
 	states  *tfhosts.Importer
-	configs []fs.FileInfo // those read so far
 	nesting int
+
+	// These are what has been read so far.
+	files    []fs.FileInfo
+	projects []string
+}
+
+func (l *loader) hasRead(info fs.FileInfo) bool {
+	return slices.ContainsFunc(l.files, func(read fs.FileInfo) bool { return os.SameFile(read, info) })
 }
 
 func (l *loader) source(ctx context.Context, path string) error {
@@ -150,10 +153,10 @@ func (l *loader) config(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(l.configs, func(read fs.FileInfo) bool { return os.SameFile(read, info) }) {
+	if l.hasRead(info) {
 		return nil
 	}
-	l.configs = append(l.configs, info)
+	l.files = append(l.files, info)
 	sources, err := config.Read(path)
 	if err != nil {
 		return err
@@ -175,33 +178,14 @@ func (l *loader) config(ctx context.Context, path string) error {
 	return nil
 }
 
-func (l *loader) terraform(ctx context.Context, path string, settings *config.Terraform) error {
-	timeout := cmp.Or(settings.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the source's timeout of %s has passed", timeout))
-	defer cancel()
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	var resources []*tfstate.Resource
-	switch workspace := cmp.Or(settings.Workspace, l.options.Workspace); {
-	case info.IsDir():
-		resources, path, err = tfstate.Project{Dir: path, Workspace: workspace, Command: settings.Command}.Read(ctx)
-	case workspace != "":
-		err = fmt.Errorf("%s is a state file, which has no workspaces; for workspace %s give the project folder", path, workspace)
-	default:
-		resources, err = tfstate.ReadFile(ctx, path)
-	}
-	if err != nil {
-		return err
-	}
-	return l.states.Import(resources, path, settings.Hosts)
-}
-
 func (l *loader) file(path string, info fs.FileInfo) error {
 	data, file, err := l.Documents.Read(path)
 	if err != nil {
 		return err
+	}
+	l.files = append(l.files, info)
+	if len(data) == 0 && filepath.Ext(path) == ".json" {
+		return file.Errorf("the file is empty, as if the command that wrote it had failed; expected JSON")
 	}
 	switch formatOf(path, info, data) {
 	case formatProgram:

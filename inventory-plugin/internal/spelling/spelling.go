@@ -7,6 +7,17 @@ import (
 	"github.com/agext/levenshtein"
 )
 
+// Hinter gives the hints for a series of mistyped names. Each costs a pass over the known ones, so it stops after a hundred.
+func Hinter(known []string) func(typed string) string {
+	left := 100
+	return func(typed string) string {
+		if left--; left < 0 {
+			return ""
+		}
+		return Hint(typed, known)
+	}
+}
+
 // Hint returns " (did you mean X?)" for the known name nearest to a mistyped one, or "" if none is near.
 func Hint(typed string, known []string) string {
 	best, nearest := "", min(2, (len(typed)+1)/2)+1

@@ -34,6 +34,7 @@ func (d *Dir) Audit(what string, names []string) ([]model.Finding, error) {
 			}
 		}
 	}
+	hint := spelling.Hinter(names)
 	for _, entry := range d.entries {
 		if claimed[entry] || isLitter(entry) {
 			continue
@@ -45,7 +46,7 @@ func (d *Dir) Audit(what string, names []string) ([]model.Finding, error) {
 			skip(filepath.Join(d.Path, entry), "expected the extension .yml, .yaml or .json, or none")
 			continue
 		}
-		skip(filepath.Join(d.Path, entry), "there is no "+what+" "+stem+spelling.Hint(stem, names))
+		skip(filepath.Join(d.Path, entry), "there is no "+what+" "+stem+hint(stem))
 	}
 	return findings, nil
 }

@@ -79,6 +79,9 @@ func (p *parser) section(group *model.Group, section value.Entry) error {
 	switch body := section.Value.(type) {
 	case nil:
 	case string:
+		if key == "vars" {
+			p.inv.Warn(at.Finding(model.SurprisingValue, "vars of group %s is text, so it names one variable with no value; write name: value, with an ordinary space", group.Name))
+		}
 		return read(group, value.Entry{Key: body, Line: section.Line})
 	case *value.Map:
 		for _, e := range body.Entries {
