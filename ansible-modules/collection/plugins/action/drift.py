@@ -6,7 +6,7 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
-from ..plugin_utils.kinds import KindsAction
+from ..plugin_utils.kinds import BUILT_IN, KindsAction
 
 
 class ActionModule(KindsAction):
@@ -23,9 +23,16 @@ class ActionModule(KindsAction):
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         self._lacked = frozenset()
         result = super().run(tmp, task_vars)
-        unchecked = frozenset(str(e["kind"]) for e in result.get("entries", []) if e["status"] == "unchecked")
+        unchecked = {str(entry["kind"]) for entry in result.get("entries", []) if entry["status"] == "unchecked"}
+        needed = unchecked - set(BUILT_IN)
+        if not needed:
+            return result
         try:
-            self._lacked = unchecked and unchecked & self.folders(task_vars or {}).kinds
-            return super().run(tmp, task_vars) if self._lacked else result
+            folders = self.folders(task_vars or {})
+            warnings = [f"{kind} was not delivered: {folders.why_missing(kind)}" for kind in needed - folders.kinds]
+            self._lacked = frozenset(needed & folders.kinds)
+            if self._lacked:
+                result = super().run(tmp, task_vars)
         except (AnsibleActionFail, OSError) as error:
-            return {**result, "warnings": [*result.get("warnings", []), f"the plugins were not delivered: {error}"]}
+            warnings = [f"the plugins were not delivered: {error}"]
+        return {**result, "warnings": [*result.get("warnings", []), *sorted(warnings)]}

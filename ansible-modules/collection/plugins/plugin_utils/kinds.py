@@ -28,6 +28,17 @@ _MACH_O_STARTS = {
 }
 
 
+class _Plugin(Program):
+    def build_for(self, uname: str) -> Build:
+        for platform, unames in UNAMES.items():
+            if uname in unames and platform not in self.builds:
+                raise AnsibleActionFail(
+                    f"there is no {self.name}_{platform} in the plugin folders; the plugin is built "
+                    f"only for {', '.join(self.builds)}"
+                )
+        return super().build_for(uname)
+
+
 class Folders:
     """The plugins in some folders. For each kind and platform, the first folder wins."""
 
@@ -48,7 +59,7 @@ class Folders:
 
     def program(self, kind: str) -> Program:
         if kind not in self._files:
-            raise AnsibleActionFail(self._missing(kind))
+            raise AnsibleActionFail(f'unknown kind "{kind}": {self.why_missing(kind)}')
         builds: dict[str, Build] = {}
         for path, named in self._files[kind]:
             platform = _platform(path)
@@ -57,14 +68,14 @@ class Folders:
             if platform not in builds:
                 _refuse_if_open(path)
                 builds[platform] = Build.of(_PREFIX + kind, platform, path)
-        return Program(_PREFIX + kind, builds)
+        return _Plugin(_PREFIX + kind, builds)
 
-    def _missing(self, kind: str) -> str:
+    def why_missing(self, kind: str) -> str:
         where = f"there is no {_PREFIX}{kind} in the controller's {' or '.join(map(str, self._folders))}"
         if not self._folders:
             where = "no plugin folder is set; name one on the controller in ensure_plugin_path or ENSURE_PLUGIN_PATH"
         near = difflib.get_close_matches(kind, [*self._files, *BUILT_IN], n=1)
-        return f'unknown kind "{kind}": {where}' + (f'; did you mean "{near[0]}"?' if near else "")
+        return where + (f'; did you mean "{near[0]}"?' if near else "")
 
 
 def _platform(path: Path) -> str:
