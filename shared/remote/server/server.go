@@ -19,20 +19,16 @@ import (
 // Serve answers one client, until its input or ctx ends or it falls silent.
 // Before it returns, every operation has ended and every lock is released.
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	return serve(ctx, in, out, wire.Patience)
-}
-
-func serve(ctx context.Context, in io.Reader, out io.Writer, patience time.Duration) error {
 	if _, err := fmt.Fprintf(out, "\n%s %s\n", wire.Greeting, wire.Version); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	silence := time.AfterFunc(patience, cancel)
+	silence := time.AfterFunc(wire.Patience, cancel)
 	defer silence.Stop()
 
 	s := &server{engines: map[string]*engine.Engine{}, leases: map[int]*engine.Lease{}}
-	rpc.NewPeer(ctx, watched{in, func() { silence.Reset(patience) }}, out, s.handlers()).Wait()
+	rpc.NewPeer(ctx, watched{in, func() { silence.Reset(wire.Patience) }}, out, s.handlers()).Wait()
 	var err error
 	for _, lease := range s.leases {
 		err = errors.Join(err, lease.Release())

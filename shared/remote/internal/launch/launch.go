@@ -96,9 +96,9 @@ func await(out *bufio.Reader, words ...string) (word, rest string, err error) {
 func cacheSetting() (string, error) {
 	setting := os.Getenv("ENSURE_CACHE")
 	switch strings.ToLower(setting) {
-	case "", "true", "yes", "on", "y", "t", "1":
+	case "":
 		return "default", nil
-	case "false", "no", "off", "n", "f", "0":
+	case "false", "off", "no", "none", "0":
 		return "off", nil
 	}
 	if rooted := setting[0] == '/' || strings.HasPrefix(setting+"/", "~/"); !rooted || strings.Contains(setting, "\n") {
