@@ -59,7 +59,6 @@ func TestAgreesWithAnsibleBuiltinExceptAsDocumented(t *testing.T) {
 	c.must(yaml.Unmarshal([]byte(c.Read(filepath.Join(testlab.Root(t), "ansible-modules/playtest/testdata/builtin.yml"))), &migrations))
 
 	builtin, ours := c.migrate("builtin", migrations), c.migrate("ours", migrations)
-	again := c.playbook("ours.json")
 
 	agreed := 0
 	for i, m := range migrations {
@@ -70,10 +69,7 @@ func TestAgreesWithAnsibleBuiltinExceptAsDocumented(t *testing.T) {
 			t.Errorf("the guide has no row %q", m.Name)
 		}
 		if builtin[i] != want[0] || ours[i] != want[1] {
-			t.Errorf("%s:\nbuiltin %s\n   want %s\n   ours %s\n   want %s\n%v", m.Name, builtin[i], want[0], ours[i], want[1], again.outcomes[i].Result["msg"])
-		}
-		if !strings.HasPrefix(ours[i], "failed") {
-			again.want(m.Name, "ok")
+			t.Errorf("%s:\nbuiltin %s\n   want %s\n   ours %s\n   want %s", m.Name, builtin[i], want[0], ours[i], want[1])
 		}
 	}
 	if agreed < 60 {

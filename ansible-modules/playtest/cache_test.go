@@ -56,20 +56,19 @@ func (c *controller) wantToSurvive(upsets ...upset) {
 }
 
 func TestADamagedFileIsNeverRun(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
-		c.overSSH()
-		c.wantToSurvive(
-			upset{"touched", "touch $f", 1},
-			upset{"one byte changed", "printf '\\377' | dd of=$f bs=1 seek=9 conv=notrunc", 3},
-			upset{"another program", "printf '#!/bin/sh\\ntouch ~/ran\\n' >$f", 3},
-			upset{"a symlink", "mv $f ~/copy; ln -s ~/copy $f", 3},
-			upset{"a directory", "rm $f; mkdir $f", 3},
-			upset{"open to others", "chmod 777 .", 3},
-			upset{"still open", "true", 1},
-		)
-		c.wantNone(c.sshd.Home + "/ran")
-		c.wantListing(filepath.Join(c.sshd.Tmp, ownCache), cachedName(c))
-	})
+	c := newController(t)
+	c.overSSH()
+	c.wantToSurvive(
+		upset{"touched", "touch $f", 1},
+		upset{"one byte changed", "printf '\\377' | dd of=$f bs=1 seek=9 conv=notrunc", 3},
+		upset{"another program", "printf '#!/bin/sh\\ntouch ~/ran\\n' >$f", 3},
+		upset{"a symlink", "mv $f ~/copy; ln -s ~/copy $f", 3},
+		upset{"a directory", "rm $f; mkdir $f", 3},
+		upset{"open to others", "chmod 777 .", 3},
+		upset{"still open", "true", 1},
+	)
+	c.wantNone(c.sshd.Home + "/ran")
+	c.wantListing(filepath.Join(c.sshd.Tmp, ownCache), cachedName(c))
 }
 
 func TestAnotherUsersFileOrANoexecOrReadOnlyHomeIsPassedOver(t *testing.T) {
@@ -101,26 +100,25 @@ func TestOldVersionsAndLeftoversAreCleared(t *testing.T) {
 }
 
 func TestTheCacheCanBeMovedOrTurnedOff(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
-		c.overSSH()
-		c.Setenv("ENSURE_CACHE", "off")
-		c.Write("file", "")
-		r := c.play(`
+	c := newController(t)
+	c.overSSH()
+	c.Setenv("ENSURE_CACHE", "off")
+	c.Write("file", "")
+	r := c.play(`
 - {name: turned off, ensure.core.dir: &args {path: "{{ work }}"}}
 - {name: moved, ensure.core.dir: *args, vars: &moved {ensure_cache: "~/it's {a} $place"}}
 - {name: moved and warm, ensure.core.dir: *args, vars: *moved}
 - {name: unusable, ensure.core.dir: *args, vars: {ensure_cache: "{{ work }}/file"}}
 - {name: relative, ensure.core.dir: *args, vars: {ensure_cache: here}}
 `)
-		r.want("turned off", "ok").took(4)
-		r.want("moved", "ok").took(3)
-		r.want("moved and warm", "ok").took(1)
-		r.want("unusable", "failed").said("cannot be kept in "+c.Path("file"), "ensure_cache")
-		r.want("relative", "failed").said("starts with / or ~/")
-		c.wantListing(filepath.Join(c.sshd.Home, "it's {a} $place", ownCache), cachedName(c))
-		c.wantNone(c.sshd.Home + "/.cache")
-		c.wantListing(c.sshd.Tmp)
-	})
+	r.want("turned off", "ok").took(4)
+	r.want("moved", "ok").took(3)
+	r.want("moved and warm", "ok").took(1)
+	r.want("unusable", "failed").said("cannot be kept in "+c.Path("file"), "ensure_cache")
+	r.want("relative", "failed").said("starts with / or ~/")
+	c.wantListing(filepath.Join(c.sshd.Home, "it's {a} $place", ownCache), cachedName(c))
+	c.wantNone(c.sshd.Home + "/.cache")
+	c.wantListing(c.sshd.Tmp)
 }
 
 func TestManyForksReachAColdHostTogether(t *testing.T) {

@@ -48,7 +48,7 @@ func TestATaskIsOneCommand(t *testing.T) {
   diff: true
 - {name: literal, debug: {msg: "{{ edit.replaced[0] }}"}}
 - name: template
-  ensure.core.file: {path: "{{ work }}/json", content: "{{ lookup('template', 'json.j2') | string }}"}
+  ensure.core.file: {path: "{{ work }}/json", content: "{{ lookup('template', 'json.j2', convert_data=false) | string }}"}
 - {name: bad, ensure.core.dir: {pth: d}}
 `, "--limit", "target")
 

@@ -68,14 +68,13 @@ func TestExamplesRunAndConverge(t *testing.T) {
 
 func TestExamplesPassAnsibleLint(t *testing.T) {
 	c := newController(t)
-	c.Copy("examples/ansible", "examples")
 	c.Copy(".ansible-lint", ".ansible-lint")
-	playbooks, err := filepath.Glob(c.Path("examples/*.yml"))
+	playbooks, err := filepath.Glob(filepath.Join(testlab.Root(t), "examples/ansible/*.yml"))
 	c.must(err)
-	// One playbook that imports the rest is checked in one start of Ansible, not one for each.
-	site := "---\n"
+	// The linter starts Ansible once for each file, so they are joined.
+	site := "---"
 	for _, playbook := range playbooks {
-		site += fmt.Sprintf("- name: Example\n  ansible.builtin.import_playbook: examples/%s\n", filepath.Base(playbook))
+		site += "\n" + strings.TrimPrefix(c.Read(playbook), "---\n")
 	}
 	c.MustRun("ansible-lint", "--strict", c.Write("site.yml", site))
 }

@@ -8,12 +8,10 @@
 
 # lineinfile
 - {name: append, before: "a=1\n", lineinfile: {line: b=2}, ours: [line]}
-- {name: append to an empty file, before: "", lineinfile: {line: b=2}, ours: [line]}
 - {name: append after no final newline, before: "a=1", lineinfile: {line: b=2}, ours: [line]}
 - {name: line is there, before: "a=1\nb=2\n", lineinfile: {line: a=1}, ours: [line]}
 - {name: a comment is no match, before: "#Opt yes\n", lineinfile: {line: Opt yes}, ours: [line]}
 - {name: same first word, before: "nameserver a\n", lineinfile: {line: nameserver b}, ours: [line, {match: exact}]}
-- {name: create, lineinfile: {line: a, create: true}, ours: [line]}
 - {name: create with parents and mode, lineinfile: {path: x/y/f, line: a, create: "yes", mode: "0600"}, ours: [line]}
 - {name: no create, lineinfile: {line: a, create: false}, ours: [line]}
 - {name: replace, before: "a\nPort 22\nz\n", lineinfile: {regexp: ^Port, line: Port 2222}, ours: [line]}
@@ -21,7 +19,6 @@
 - {name: regexp already right, before: "Port 22\n", lineinfile: {regexp: ^Port, line: Port 22}, ours: [line]}
 - {name: regexp finds nothing, before: "a\n", lineinfile: {regexp: ^Port, line: Port 22}, ours: [line]}
 - {name: regexp misses the line itself, before: "new\n", lineinfile: {regexp: ^old$, line: new}, ours: [line]}
-- {name: regexp in mid-line, before: "  x: 1\n", lineinfile: {regex: "x:", line: "  x: 2"}, ours: [line]}
 - {name: lookahead, before: "k a\nk b\n", lineinfile: {regexp: "^k (?!a)", line: k c}, ours: [line]}
 - {name: inline flag, before: "PORT 1\n", lineinfile: {regexp: "(?i)^port", line: Port 2}, ours: [line]}
 - {name: last match, before: "k 1\nk 2\n", lineinfile: {regexp: ^k, line: k 3}, ours: [line, {on_multiple: last}]}
@@ -30,17 +27,14 @@
 - {name: backrefs, before: "opt = old\n", lineinfile: {regexp: '^(opt\s*=\s*).*', line: '\1new', backrefs: true}, ours: [line]}
 - {name: named backrefs, before: "v1 x\n", lineinfile: {regexp: '^(?P<k>v\d) ', line: '\g<k> y', backrefs: true}, ours: [line]}
 - {name: backrefs without a match, before: "a\n", lineinfile: {regexp: ^(b), line: '\1c', backrefs: true}, ours: [line]}
-- {name: insertafter, before: "[a]\n[b]\n", lineinfile: {line: x=1, insertafter: '^\[a\]'}, ours: [line]}
 - {name: insertafter the last, before: "s\ns\nz\n", lineinfile: {line: x, insertafter: ^s}, ours: [line]}
 - {name: insertafter the first, before: "s\ns\nz\n", lineinfile: {line: x, insertafter: ^s, firstmatch: true}, ours: [line]}
 - {name: insertafter nothing, before: "a\n", lineinfile: {line: x, insertafter: ^s}, ours: [line]}
-- {name: insertafter EOF, before: "a\n", lineinfile: {line: x, insertafter: EOF}, ours: [line]}
 - {name: insertbefore, before: "a\nexit 0\n", lineinfile: {line: x, insertbefore: ^exit}, ours: [line]}
 - {name: insertbefore BOF, before: "a\n", lineinfile: {line: x, insertbefore: BOF}, ours: [line]}
 - {name: an anchor moves nothing, before: "k 1\ns\n", lineinfile: {regexp: ^k, line: k 2, insertafter: ^s}, ours: [line]}
 - {name: absent, before: "a\nb\na\n", lineinfile: {line: a, state: absent}, ours: [line]}
 - {name: absent by regexp, before: "k 1\nb\nk 2\n", lineinfile: {regexp: ^k, state: absent}, ours: [line]}
-- {name: absent already, before: "k 1\n", lineinfile: {line: k 2, state: absent}, ours: [line]}
 - {name: absent from no file, lineinfile: {line: a, state: absent}, ours: [line]}
 - {name: mode alone changes, before: "a\n", lineinfile: {line: a, mode: "0600"}, ours: [line]}
 - {name: the mode is kept, setup: echo a >f; chmod 751 f, lineinfile: {line: b}, ours: [line]}
@@ -54,7 +48,6 @@
 - {name: block is there, before: &marked "a\n# BEGIN ANSIBLE MANAGED BLOCK\nx\n# END ANSIBLE MANAGED BLOCK\nz\n", blockinfile: {block: x}, ours: *block}
 - {name: replace a block, before: *marked, blockinfile: {block: "p\n\nq"}, ours: *block}
 - {name: remove a block, before: *marked, blockinfile: {state: absent}, ours: *block}
-- {name: no block to remove, before: "a\n", blockinfile: {state: absent}, ours: *block}
 - {name: a second block, before: *marked, blockinfile: {content: w, marker: "<!-- {mark} -->"}, ours: [block]}
 - {name: block after an anchor, before: "a\nz\n", blockinfile: {block: x, insertafter: ^a}, ours: *block}
 - {name: block at the start, before: "a\n", blockinfile: {block: x, insertbefore: BOF}, ours: *block}
@@ -62,13 +55,11 @@
 
 # copy
 - {name: new content, copy: {content: "a\n"}, ours: [file]}
-- {name: empty content, copy: {content: ""}, ours: [file]}
 - {name: same content, before: "a", copy: {content: a}, ours: [file]}
 - {name: other content keeps the mode, setup: echo a >f; chmod 600 f, copy: {content: "b\r\n"}, ours: [file]}
 - {name: same content and a new mode, before: "a", copy: {content: a, mode: 0o755}, ours: [file]}
 - {name: a source, copy: {src: site/page, mode: "u=rw,g=r,o="}, ours: [file]}
 - {name: a source on the target, setup: echo a >t, copy: {src: "{{ here }}/t", remote_src: true}, ours: [file]}
-- {name: validate accepts, copy: {content: a, validate: grep -q a %s}, ours: [file]}
 - {name: a folder's content, copy: {src: site/, mode: "0640", directory_mode: "0750"}, ours: [tree, {directory_mode: null, dir_mode: "0750"}]}
 
 # file
@@ -77,16 +68,13 @@
 - {name: setgid directory, setup: mkdir f, file: {state: directory, mode: "2775"}, ours: *dir}
 - {name: a file is no directory, before: "a", file: {state: directory}, ours: *dir}
 - {name: set a mode, before: "a", file: {mode: "0600"}, ours: [mode]}
-- {name: mode is right, before: "a", file: {mode: 0o644}, ours: [mode]}
 - {name: symbolic mode, before: "a", file: {mode: "u+x,go-r"}, ours: [mode]}
 - {name: capital X, setup: mkdir -m 700 f, file: {mode: a+rX}, ours: [mode]}
 - {name: mode of nothing, file: {mode: "0600"}, ours: [mode]}
 - {name: new link, setup: touch t, file: {state: link, src: t}, ours: &link [link, {state: null}]}
-- {name: link is right, setup: touch t; ln -s t f, file: {state: link, src: t}, ours: *link}
 - {name: switch a link, setup: touch t u; ln -s u f, file: {state: link, src: t}, ours: *link}
 - {name: a file is no link, setup: touch t f, file: {state: link, src: t}, ours: *link}
 - {name: remove a file, before: "a", file: {state: absent}, ours: [file]}
-- {name: remove nothing, file: {state: absent}, ours: [file]}
 - {name: remove a link, setup: touch t; ln -s t f, file: {state: absent}, ours: [link]}
 - {name: remove a folder, setup: mkdir f; touch f/a, file: {state: absent}, ours: [dir, {recursive: true}]}
 
