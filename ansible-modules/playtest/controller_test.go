@@ -176,12 +176,11 @@ func (o outcome) gave(key, want string) outcome {
 }
 
 // said checks that the message holds each text.
-func (o outcome) said(texts ...string) outcome {
+func (o outcome) said(texts ...string) {
 	o.t.Helper()
 	for _, text := range texts {
 		if msg := fmt.Sprint(o.Result["msg"]); !strings.Contains(msg, text) {
 			o.t.Errorf("%s: the message lacks %q: %s", o.Name, text, msg)
 		}
 	}
-	return o
 }

@@ -176,24 +176,27 @@ func BenchmarkAnsibleGrowth(b *testing.B) {
 	}
 }
 
-// BenchmarkAnsibleLargeSource is for its memory column: the peak of the
-// controller and, through the local connection, of the module.
+// BenchmarkAnsibleLargeSource is mostly for its memory column: the peak of the
+// controller and, on the local connection, of the module.
 func BenchmarkAnsibleLargeSource(b *testing.B) {
 	lab := testlab.New(b)
 	lab.UseCollection()
+	lab.UseSSHD(lab.SSHD())
 	if err := os.Truncate(lab.Write("source", "head"), 1<<30); err != nil {
 		b.Fatal(err)
 	}
-	var contenders []contender
-	for _, module := range []string{"ensure.core.file", "ansible.builtin.copy"} {
-		contenders = append(contenders, contender{
-			name:    module,
-			prepare: func() { lab.MustRun("rm", "-f", "copy") },
-			command: func() *exec.Cmd {
-				return lab.Command("ansible", "all", "-i", "target,", "-c", "local", "-m", module, "-a", "src=source dest="+lab.Path("copy"))
-			},
-			result: func(string) string { return lab.MustRun("cksum", "copy").Stdout },
-		})
+	for _, connection := range []string{"local", "ssh"} {
+		r := race{workload: "a 1 GB source through Ansible's " + connection + " connection", rounds: 1}
+		for _, module := range []string{"ensure.core.file", "ansible.builtin.copy"} {
+			r.contenders = append(r.contenders, contender{
+				name:    module,
+				prepare: func() { lab.MustRun("rm", "-f", "copy") },
+				command: func() *exec.Cmd {
+					return lab.Command("ansible", "all", "-i", "target,", "-c", connection, "-m", module, "-a", "src=source dest="+lab.Path("copy"))
+				},
+				result: func(string) string { return lab.MustRun("cksum", "copy").Stdout },
+			})
+		}
+		r.run(b)
 	}
-	race{workload: "a 1 GB source through Ansible", rounds: 1, contenders: contenders}.run(b)
 }

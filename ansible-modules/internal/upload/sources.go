@@ -29,6 +29,9 @@ type Sources struct {
 	// The pack is the file PackFile if that is set, else Pack.
 	Pack     []byte `json:"pack"`
 	PackFile string `json:"pack_file"`
+	// Paths stands in for a pack when this user on this host is the controller.
+	// It says which file has each digest.
+	Paths map[string]string `json:"paths"`
 
 	mu      sync.Mutex
 	files   map[[2]string]source.File
@@ -65,6 +68,9 @@ func (s *Sources) Open(_ context.Context, path, name string) (io.ReadCloser, err
 		s.Want(file)
 		return nil, ErrNotSent
 	}
+	if path, here := s.Paths[file.SHA256]; here {
+		return os.Open(path)
+	}
 	offset := s.Offsets[file.SHA256]
 	if s.PackFile == "" {
 		return io.NopCloser(io.NewSectionReader(bytes.NewReader(s.Pack), offset, file.Size)), nil
@@ -97,7 +103,7 @@ func (s *Sources) find(path, name string) (source.File, bool) {
 // Has reports whether all the bytes of file are at hand.
 func (s *Sources) Has(file source.File) bool {
 	_, sent := s.Offsets[file.SHA256]
-	return sent || file.Size == 0
+	return sent || s.Paths[file.SHA256] != "" || file.Size == 0
 }
 
 // Want notes that the bytes of file are missing.

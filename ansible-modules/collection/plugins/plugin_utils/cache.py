@@ -68,6 +68,7 @@ class Cache:
         self.scratch: list[str] = []
         """The paths on the target that `clean` removes."""
         self.warnings: list[str] = []
+        self.is_on_controller = shell.is_on_controller
 
     def run(self, programs: list[Program], request: Callable[[], bytes]) -> Reply:
         """Runs the first program, once all are in the cache. request may depend on `scratch`."""

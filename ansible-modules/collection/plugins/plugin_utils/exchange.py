@@ -45,7 +45,9 @@ class Exchange:
         return result
 
     def _call(self, args: dict[str, Any], delivery: dict[str, Any], digests: list[str]) -> dict[str, Any]:
-        if self._sources.used:
+        if self._sources.used and self._cache.is_on_controller and "job" not in delivery:
+            delivery = {**delivery, "upload": {"listings": self._sources.listings, "paths": self._sources.paths}}
+        elif self._sources.used:
             delivery = {**delivery, "upload": self._upload(digests)}
         reply = self._cache.run(
             self._programs, lambda: json.dumps({**args, "_ensure": delivery}, default=_plain).encode()

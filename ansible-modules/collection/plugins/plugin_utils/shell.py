@@ -34,6 +34,8 @@ class Shell:
     def __init__(self, action: ActionBase, *, use_stdin: bool) -> None:
         self._action = action
         self._use_stdin = use_stdin and _can_use_stdin(action)
+        self.is_on_controller: bool = action._connection.transport == "local" and action._connection.become is None
+        """Whether scripts can read what this process can."""
 
     def run(self, script: str, data: bytes = b"") -> Reply:
         if not data:

@@ -31,7 +31,8 @@ class Sources:
         self._loader = loader
         self._find = find
         self._decrypted: list[str] = []
-        self._paths: dict[str, str] = {}
+        self.paths: dict[str, str] = {}
+        """Where the plain bytes with each digest are."""
         self.sizes: dict[str, int] = {}
         """The size of each listed file, by digest."""
         self.listings: list[dict[str, Any]] = []
@@ -74,7 +75,7 @@ class Sources:
         """Yields these files end to end."""
         chunk = bytearray()
         for digest in digests:
-            with open(self._paths[digest], "rb") as file:
+            with open(self.paths[digest], "rb") as file:
                 left = self.sizes[digest]
                 while left:
                     block = file.read(min(left, _BLOCK))
@@ -120,7 +121,7 @@ class Sources:
                 sha256.update(block)
                 size += len(block)
         digest = sha256.hexdigest()
-        self._paths[digest], self.sizes[digest] = path, size
+        self.paths[digest], self.sizes[digest] = path, size
         return digest
 
 
