@@ -3,12 +3,21 @@ package hclcmd
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
+
+// heapBallast is allocated and never touched. Parsing makes much garbage on a
+// small heap, and collecting it would take a third of the time; a higher GOGC
+// would multiply the memory that a huge module needs.
+const heapBallast = 16 << 20
 
 type moduleFlags struct {
 	hclgen.CallOptions
@@ -16,6 +25,8 @@ type moduleFlags struct {
 	minimum, tfvars bool
 	update          string
 	check, diff     bool
+	config          engine.Config
+	lockFlags       cli.OptionFlags
 }
 
 func newModule() *cobra.Command {
@@ -55,6 +66,7 @@ removed. Without SOURCE, every call in FILE is compared with its own source.`,
 	flags.BoolVar(&f.check, "check", false, "with --update, write nothing and exit 3 if a call is stale")
 	flags.BoolVar(&f.diff, "diff", false, "with --update, show the change")
 	dialectFlag(cmd, &f.dialect)
+	f.lockFlags = cli.AddOptions(cmd, slices.DeleteFunc(f.config.Options(), func(o option.Option) bool { return o.Name == "record" }))
 	return cmd
 }
 
@@ -71,11 +83,12 @@ func (f *moduleFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case cmd.Flags().Changed("update"):
 		return f.runUpdate(cmd, args)
-	case f.check || f.diff:
-		return errors.New("--check and --diff need --update FILE")
+	case f.check || f.diff || len(f.lockFlags.Values()) > 0:
+		return errors.New("--check, --diff and the flags for locking need --update FILE")
 	case len(args) == 0:
 		return errors.New("expected SOURCE, the folder of a module")
 	}
+	defer runtime.KeepAlive(make([]byte, heapBallast))
 	m, err := hclgen.ReadModule(args[0], f.dialect)
 	if err != nil {
 		return err

@@ -22,6 +22,9 @@ type updateReport struct {
 }
 
 func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
+	if err := f.lockFlags.Decode(); err != nil {
+		return err
+	}
 	opts := hclgen.UpdateOptions{OutputOptions: f.OutputOptions, Name: f.Name, Dialect: f.dialect, ShortComments: f.ShortComments}
 	if len(args) > 0 {
 		opts.Dir = args[0]
@@ -55,7 +58,8 @@ func (f *moduleFlags) write(cmd *cobra.Command, content string) (diff string, er
 	if err != nil {
 		return "", err
 	}
-	host, err := engine.New(engine.Config{Record: new(false)})
+	f.config.Record = new(false)
+	host, err := engine.New(f.config)
 	if err != nil {
 		return "", err
 	}
