@@ -117,6 +117,16 @@ func BenchmarkTerraformTree(b *testing.B) {
 		contenders: []contender{ours.firstApply(), peer.firstApply(), larger}}.run(b)
 }
 
+func BenchmarkTerraformOverSSH(b *testing.B) {
+	files := terraformSize(100)
+	local := newRootModule(b, "on this machine", ensureFiles, files)
+	remote := newRootModule(b, "over loopback SSH", ensureFiles, files)
+	remote.Write("provider.tf", fmt.Sprintf("provider \"ensure\" {\n  ssh = { host = \"target\", config_file = %q }\n}\n", remote.SSHD().Config))
+
+	race{workload: fmt.Sprintf("Terraform: apply %d files, locally and over SSH", files),
+		contenders: []contender{local.firstApply(), remote.firstApply()}}.run(b)
+}
+
 // BenchmarkTerraformStateWrites shows our state file's share of a large apply,
 // most of which is Terraform's own time.
 func BenchmarkTerraformStateWrites(b *testing.B) {

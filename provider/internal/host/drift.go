@@ -40,6 +40,7 @@ func (*driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 			"In a `check` block, it makes drift a warning on every plan. A missing state file is a warning, with `tracked` 0.",
 		Attributes: map[string]schema.Attribute{
 			"state_file": schema.StringAttribute{Optional: true, MarkdownDescription: "The state file. The default is the provider's."},
+			"ssh":        dataSourceSSH(),
 			"strict":     schema.BoolAttribute{Optional: true, MarkdownDescription: "Count every edit of a recorded file as drift, even one that breaks no claim."},
 			"managers":   schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Check only the claims of these managers."},
 			"under":      schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Check only these paths and what is under them."},

@@ -14,7 +14,7 @@ func TestExamples(t *testing.T) {
 	l := withTerraform(t)
 	relocate := strings.NewReplacer("/etc/", l.Dir+"/etc/", "/srv/", l.Dir+"/srv/")
 	folders := []string{"provider", "data-sources/ensure_drift"}
-	for _, kind := range []string{"dir", "file", "line", "mode", "block", "link", "tree"} {
+	for _, kind := range []string{"dir", "file", "line", "mode", "block", "link", "tree", "custom"} {
 		folders = append(folders, "resources/ensure_"+kind)
 	}
 	var imports []string
@@ -35,11 +35,13 @@ func TestExamples(t *testing.T) {
 		}))
 	}
 	l.writeAll(map[string]string{"etc/ssh/sshd_config": "#PermitRootLogin yes\nPort 22\nMatch User git\n  X11Forwarding no\n", "etc/crontab": ""})
+	l.Setenv("ENSURE_PLUGIN_PATH", l.iniPlugin())
 	l.Setenv("TF_VAR_api_token", "t0ken")
 	l.MustRun(l.Program, "init")
 	l.Apply()
 	l.want(map[string]string{
 		"etc/ssh/sshd_config": "PermitRootLogin no\nPort 2222\nMatch User git\n  X11Forwarding no\n",
+		"etc/php/php.ini":     "[PHP]\nmemory_limit = 512M\n",
 		"etc/app/token":       "t0ken", "srv/app/current": "-> releases/1.4.0", "srv/www/index.html": l.Read("site/index.html"),
 	})
 	l.wantPlan(map[string]string{"data.ensure_drift.host": "read"})

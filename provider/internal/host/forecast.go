@@ -13,6 +13,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -56,7 +57,7 @@ func (r *hostResource) forecast(ctx context.Context, config values, rec record) 
 	request := engine.Request{Specs: kind.List{spec}, Check: true, Tentative: true, Instance: &instance}
 
 	host, report, err := check(ctx, r.hosts.of, config, request)
-	if err != nil && !errors.Is(err, state.ErrConflict) {
+	if err != nil && !errors.Is(err, state.ErrConflict) && !errors.Is(err, remote.ErrUnreachable) {
 		// The state file only adds other managers' claims. The plan stands without it.
 		cause := err
 		if host, report, err = check(ctx, r.hosts.unrecorded, config, request); err == nil {
@@ -70,7 +71,7 @@ func (r *hostResource) forecast(ctx context.Context, config values, rec record) 
 		return f
 	}
 	f.checked, f.result = true, report.Resources[0]
-	f.findings.Append(r.rivals.enter(ctx, host, r.hosts.name(config), rival{token: instance.Token, spec: spec, alone: f.result})...)
+	f.findings.Append(r.rivals.enter(ctx, host, r.hosts.machine(config), rival{token: instance.Token, spec: spec, alone: f.result})...)
 	return f
 }
 
@@ -79,7 +80,7 @@ func check(ctx context.Context, hostOf func(values) (engine.Host, error), config
 	if err != nil {
 		return nil, engine.Report{}, err
 	}
-	report, err := applyOne(ctx, host, request)
+	report, err := host.Apply(ctx, request)
 	return host, report, err
 }
 
@@ -96,6 +97,8 @@ func (f forecast) report(diags *diag.Diagnostics, why occasion) {
 		diags.AddError("Another manager claims "+f.path, explain(f.err))
 	case conflict:
 		diags.AddWarning("Another manager claims "+f.path, explain(f.err)+"\n\nThe apply will fail while that claim stands.")
+	case errors.Is(f.err, errNoHost):
+		diags.AddAttributeError(path.Root("ssh"), "No host for "+f.path, explain(f.err))
 	case f.err != nil:
 		diags.AddWarning("The apply may fail on "+f.path, explain(f.err)+"\n\nThe apply will fail unless an earlier step removes the cause.")
 	case why == creating && len(f.result.Replaced) > 0:

@@ -134,7 +134,7 @@ func (r *hostResource) discover(ctx context.Context, state values, diags *diag.D
 	case !seen.Found || r.name == "tree" && seen.Type != "dir":
 		return fmt.Errorf("a %s is at this path, which ensure_%s cannot manage", seen.Type, r.name)
 	}
-	state.set("id", seen.Path)
+	state.set("id", seen.RealPath)
 	state.set("revision", 0)
 	if r.text != "" && !state.has("source") && !slices.ContainsFunc(r.textAttributes(), state.has) {
 		r.discoverText(state, seen, diags)

@@ -1,11 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -32,7 +34,7 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	plan.set("id", tftypes.UnknownValue)
 	plan.set("revision", tftypes.UnknownValue)
 	if prior == nil {
-		r.forecast(ctx, config, rec).report(&resp.Diagnostics, creating)
+		r.planCreate(ctx, config, rec, &resp.Diagnostics)
 	} else if resp.RequiresReplace = r.relocated(ctx, config, prior); resp.RequiresReplace == nil {
 		plan["id"] = prior["id"]
 		if r.settled(ctx, config, prior, rec, resp) {
@@ -43,11 +45,23 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	resp.Plan.Raw = plan.object(req.Config.Raw.Type())
 }
 
+// planCreate does not wait long for a host, which the same apply may start.
+func (r *hostResource) planCreate(ctx context.Context, config values, rec record, diags *diag.Diagnostics) {
+	if r.hosts.silent(ctx, config) {
+		diags.AddWarning(r.hosts.machine(config)+" does not answer yet",
+			"New resources on it were planned unchecked. The apply keeps trying until connect_timeout has passed.")
+		return
+	}
+	r.forecast(ctx, config, rec).report(diags, creating)
+}
+
 // relocated returns the attributes that put the resource somewhere else.
 func (r *hostResource) relocated(ctx context.Context, config, prior values) (changed path.Paths) {
 	switch {
 	case config.text("kind") != prior.text("kind"):
 		return path.Paths{path.Root("kind")}
+	case r.hosts.mayMove(config, prior):
+		return path.Paths{path.Root("ssh")}
 	case !config["path"].Equal(prior["path"]) && !r.samePath(ctx, config, prior):
 		return path.Paths{path.Root("path")}
 	}
@@ -62,11 +76,17 @@ func (r *hostResource) samePath(ctx context.Context, config, prior values) bool 
 	}
 	before, errBefore := host.Observe(ctx, r.pathLocator(prior.text("path")))
 	after, errAfter := host.Observe(ctx, r.pathLocator(config.text("path")))
-	return errBefore == nil && errAfter == nil && filepath.Clean(before.Path) == filepath.Clean(after.Path)
+	return errBefore == nil && errAfter == nil && before.RealPath == after.RealPath
 }
 
 // settled reports whether an existing resource needs no update.
 func (r *hostResource) settled(ctx context.Context, config, prior values, rec record, resp *resource.ModifyPlanResponse) bool {
+	if machine := r.hosts.machine(config); r.hosts.known(config) && !rec.adopted() && machine != rec.Machine {
+		resp.Diagnostics.AddWarning("The provider's ssh leads to another host", fmt.Sprintf(
+			"This resource was applied on %s and will now be applied on %s. Nothing is removed from the former.",
+			cmp.Or(rec.Machine, "the local machine"), cmp.Or(machine, "the local machine")))
+		return false
+	}
 	// Only ignore_changes can put drift, or an import's stand-in, in config.
 	driftIgnored := config.has("drift")
 	if driftIgnored || r.holdsWithheld(config) {

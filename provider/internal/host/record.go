@@ -21,6 +21,8 @@ type record struct {
 	Version int            `json:"version"`
 	Token   string         `json:"token,omitempty"`
 	Receipt engine.Receipt `json:"receipt,omitempty"`
+	// Machine is where the receipt was given. Empty is this machine.
+	Machine string `json:"machine,omitempty"`
 	// Key is the engine's name for the part of the file, unless that is secret.
 	Key string `json:"key,omitempty"`
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
 
 // A hostResource is one resource type. It keeps nothing of any one instance.
@@ -60,6 +61,10 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 	wanted.set(r.writeOnly(), config.get(r.writeOnly()))
 	instance := rec.instance(plan)
 	instance.Token = cmp.Or(instance.Token, rand.Text())
+	machine := r.hosts.machine(plan)
+	if machine != rec.Machine {
+		instance.Receipt = nil // what was created there may be someone's original here
+	}
 
 	report, err := r.write(ctx, wanted, instance)
 	addWarnings(diags, plan, report.Warnings)
@@ -68,7 +73,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 		return false
 	}
 	result := report.Resources[0]
-	*rec = record{Token: instance.Token, Receipt: report.Receipt}
+	*rec = record{Token: instance.Token, Receipt: report.Receipt, Machine: machine}
 	if !wanted.has(r.writeOnly()) && !wanted.flag("sensitive") {
 		rec.Key = result.Key
 	}
@@ -79,7 +84,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 	}
 	plan.set("revision", revision)
 	if !plan.known("id") {
-		plan.set("id", result.Path)
+		plan.set("id", result.RealPath)
 	}
 	return true
 }
@@ -94,24 +99,7 @@ func (r *hostResource) write(ctx context.Context, wanted values, instance engine
 		return engine.Report{}, err
 	}
 	defer logStats(ctx, host)
-	return applyOne(ctx, host, engine.Request{Specs: kind.List{spec}, Instance: &instance})
-}
-
-// applyOne runs a request of one spec, and makes the result's path absolute.
-func applyOne(ctx context.Context, host engine.Host, request engine.Request) (engine.Report, error) {
-	given := request.Specs[0].Base().Path
-	seen := engine.Observation{Path: filepath.Clean(given)}
-	if !filepath.IsAbs(given) {
-		var err error
-		if seen, err = host.Observe(ctx, definition{name: request.Specs[0].Kind()}.pathLocator(given)); err != nil {
-			return engine.Report{}, err
-		}
-	}
-	report, err := host.Apply(ctx, request)
-	if err == nil {
-		report.Resources[0].Path = filepath.Clean(seen.Path)
-	}
-	return report, err
+	return host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance})
 }
 
 func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -147,4 +135,9 @@ func addWarnings(diags *diag.Diagnostics, v values, warnings []string) {
 }
 
 // explain adds the way out that Terraform has to an engine's error.
-func explain(err error) string { return err.Error() }
+func explain(err error) string {
+	if errors.Is(err, remote.ErrUnreachable) {
+		return err.Error() + "\n\nIf the host no longer exists, forget its resources with `terraform state rm`."
+	}
+	return err.Error()
+}

@@ -34,12 +34,12 @@ type rival struct {
 
 // enter checks a resource together with those already planned for its path.
 func (r *rivals) enter(ctx context.Context, host engine.Host, hostName string, entrant rival) (diags diag.Diagnostics) {
-	group := append(r.add(place{hostName, entrant.alone.Path}, entrant), entrant)
+	group := append(r.add(place{hostName, entrant.alone.RealPath}, entrant), entrant)
 	if len(group) == 1 {
 		return nil
 	}
 	slices.SortStableFunc(group, func(a, b rival) int { return cmp.Compare(layer(a.spec), layer(b.spec)) })
-	file, specs := entrant.alone.Path, batch(group)
+	file, specs := entrant.alone.RealPath, batch(group)
 	try := func(specs ...kind.Spec) (engine.Report, error) {
 		return host.Apply(ctx, engine.Request{Specs: specs, Check: true, Tentative: true})
 	}

@@ -62,7 +62,8 @@ func (d definition) attribute(o option.Option) schema.Attribute {
 
 func lifecycleAttributes() map[string]schema.Attribute {
 	return map[string]schema.Attribute{
-		"id": schema.StringAttribute{Computed: true, MarkdownDescription: "The absolute path."},
+		"id":  schema.StringAttribute{Computed: true, MarkdownDescription: "The absolute path, with symlinks resolved as they were when the resource was created."},
+		"ssh": resourceSSH(),
 		"on_destroy": schema.StringAttribute{Optional: true,
 			Validators: []validator.String{stringvalidator.OneOf(engine.Revert, engine.Keep, engine.Delete)},
 			MarkdownDescription: "`revert` (the default) removes what was created, restores what was replaced and leaves what was already right. " +
