@@ -81,6 +81,18 @@ func TestAWrongHostKeyFailsAtOnce(t *testing.T) {
 	r.wantFile(r.sshd.KnownHosts, wrong)
 }
 
+func TestHostKeyIsCheckedBesideAnOpenMasterConnection(t *testing.T) {
+	r := newRig(t)
+	r.configure("ControlMaster auto\nControlPersist 10m\nControlPath " + r.sshd.Sockets + "/master")
+	r.must(r.Command("ssh", "-F", r.target.ConfigFile, "web", "true").Run())
+	r.works()
+	r.wantConnections(1)
+	r.target.HostKey = r.otherKey()
+	if err := r.fails(); !errors.Is(err, remote.ErrHostKey) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAHostThatStartsLateIsRetried(t *testing.T) {
 	r := newRig(t)
 	relay, attempts := r.relay(), r.attempts()
@@ -148,7 +160,7 @@ func TestNoiseAndInteractiveSettingsDoNoHarm(t *testing.T) {
 	r := newRig(t)
 	noise := `head -c 9000 /dev/zero; echo warning >&2; printf 'Welcome'; eval \"$SSH_ORIGINAL_COMMAND\"`
 	r.Write(r.sshd.Key+".pub", `command="`+noise+`" `+r.Read(r.sshd.Key+".pub"))
-	r.configure("RequestTTY force\nRemoteCommand tmux\nPermitLocalCommand yes\nLocalCommand touch " + r.Path("local"))
+	r.configure("RequestTTY force\nStdinNull yes\nSessionType none\nRemoteCommand tmux\nPermitLocalCommand yes\nLocalCommand touch " + r.Path("local"))
 	r.works()
 	if r.Exists("local") {
 		t.Error("LocalCommand ran")

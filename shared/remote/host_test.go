@@ -146,7 +146,7 @@ func TestErrorsKeepTheirIdentity(t *testing.T) {
 	bad := r.file("bad", "")
 	bad.Mode = "rwx?"
 	err = r.try(host, bad, &kind.Dir{})
-	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // the outermost error must be the join
+	joined, ok := err.(interface{ Unwrap() []error })
 	if fault, _ := errors.AsType[*option.Error](err); !ok || len(joined.Unwrap()) != 2 || fault == nil || fault.Option != "mode" {
 		t.Errorf("two bad specs: %#v", err)
 	}

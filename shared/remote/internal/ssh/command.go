@@ -37,11 +37,15 @@ type Command struct {
 }
 
 // fixed overrides what ssh_config may say for interactive logins, and notices a
-// dead link within a minute.
+// dead link within a minute. This ssh may use a master connection but never
+// becomes one, as its end would cut off the user's own sessions.
 var fixed = slices.Concat([]string{"-T", "-a", "-x"}, options(
 	"BatchMode=yes", "ClearAllForwardings=yes", "PermitLocalCommand=no", "RemoteCommand=none", "LogLevel=ERROR",
-	"ServerAliveInterval=15", "ServerAliveCountMax=4",
+	"ControlMaster=no", "ServerAliveInterval=15", "ServerAliveCountMax=4",
 ))
+
+// fixedIfKnown is for options that an older ssh refuses.
+var fixedIfKnown = []string{"forkafterauthentication=no", "sessiontype=default", "stdinnull=no"}
 
 // Prepare checks the settings' files and ssh_config, and connects to nothing.
 // The caller closes the command once the login is over.
@@ -83,9 +87,15 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 		c.args = append(c.args, "-i", path, "-o", "IdentitiesOnly=yes")
 	}
 	config, err := c.effectiveConfig(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	for _, setting := range fixedIfKnown {
+		if name, _, _ := strings.Cut(setting, "="); config[name] != "" {
+			c.args = append(c.args, options(setting)...)
+		}
+	}
+	switch {
 	case s.HostKeys != nil:
 		return c.pin(s.HostKeys, config)
 	case config["stricthostkeychecking"] == "false":
