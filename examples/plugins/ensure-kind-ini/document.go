@@ -30,6 +30,7 @@ func parseDocument(content []byte) (*document, error) {
 	if !strings.Contains(text, end) {
 		end = "\r"
 	}
+	d.lines = make([]line, 0, strings.Count(text, end)+1)
 	for whole := range strings.SplitAfterSeq(text, end) {
 		if whole != "" {
 			text := strings.TrimRight(whole, "\r\n")

@@ -21,7 +21,7 @@ func (editor) Get(content []byte, at kind.Address) (string, bool, error) {
 	if err != nil {
 		return "", false, err
 	}
-	found, _ := d.outline(at).split(at)
+	found := d.outline(at).found
 	return d.valueOf(found), found != nil, nil
 }
 
@@ -44,9 +44,12 @@ func (editor) Set(content []byte, at kind.Address, value string) ([]byte, error)
 		return nil, err
 	}
 	before := d.outline(at)
-	found, _ := before.split(at)
+	found := before.found
 	if err := checkSingleLines(found); err != nil {
 		return nil, err
+	}
+	if len(found) == 1 && found[0].value == value {
+		return content, nil
 	}
 	for _, s := range found {
 		if s.value != found[0].value {
@@ -73,7 +76,7 @@ func (editor) Remove(content []byte, at kind.Address) ([]byte, error) {
 		return nil, err
 	}
 	before := d.outline(at)
-	found, _ := before.split(at)
+	found := before.found
 	if err := checkSingleLines(found); err != nil {
 		return nil, err
 	}
@@ -104,9 +107,8 @@ func (d *document) reread(before outline, at kind.Address) (edited *document, fo
 	if err != nil {
 		return nil, nil, false
 	}
-	_, were := before.split(at)
-	found, are := edited.outline(at).split(at)
-	return edited, found, slices.EqualFunc(were, are, func(a, b setting) bool {
+	after := edited.outline(at)
+	return edited, after.found, slices.EqualFunc(before.others, after.others, func(a, b setting) bool {
 		return a.entry == b.entry && a.section == b.section && a.last-a.first == b.last-b.first
 	})
 }

@@ -60,6 +60,9 @@ func TestSetFollowsTheFilesLayout(t *testing.T) {
 		"colour":              {values{"key": "fg", "value": "#fff"}, "fg = #000 # why\n", "fg = #fff # why\n"},
 		"colon in the key":    {values{"key": "idmap config * : range", "value": "1-9"}, "idmap config * : range = 0\n", "idmap config * : range = 1-9\n"},
 		"subsection":          {values{"section": `remote "a"`, "key": "url", "value": "b"}, "[remote \"a\"]\n\turl = a\n", "[remote \"a\"]\n\turl = b\n"},
+		"case matters":        {port, "[db]\nPort=1\n", "[db]\nPort=1\nport=5432\n"},
+		"case ignored":        {values{"section": "Db", "key": "port", "value": "2", "ignore_case": true}, "[DB]\nPort=1\n", "[DB]\nPort=2\n"},
+		"case ignored, new":   {values{"section": "Db", "key": "Port", "value": "2", "ignore_case": true}, "[DB]\n", "[DB]\nPort = 2\n"},
 		"separator":           {values{"key": "a", "value": "1", "separator": "="}, "", "a=1\n"},
 		"no inline comments":  {values{"key": "a", "value": "x ; y", "inline_comments": false}, "a = 1 ; 2\n", "a = x ; y\n"},
 	} {

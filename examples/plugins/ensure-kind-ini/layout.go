@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,18 +13,19 @@ import (
 func (d *document) add(o outline, at kind.Address, value string) {
 	added := entry{key: at["key"], separator: o.separatorFor(at), value: value}
 	if value == "" {
-		added.separator = strings.TrimRight(added.separator, blanks)
+		added.separator = trimRight(added.separator)
 	}
-	for _, s := range slices.Backward(o.settings) {
-		if s.section == at["section"] {
+	section := fold(at, at["section"])
+	for _, s := range slices.Backward(o.others) {
+		if s.section == section {
 			added.indent = s.indent
 			d.insert(s.last+1, added.String())
 			return
 		}
 	}
 	place := 0
-	switch header, exists := o.headers[at["section"]]; {
-	case at["section"] == "":
+	switch header, exists := o.headers[section]; {
+	case section == "":
 		for place < len(d.lines) && isComment(d.lines[place].text) {
 			place++
 		}
@@ -45,22 +47,21 @@ func (o outline) separatorFor(at kind.Address) string {
 	if at["separator"] != "" {
 		return at["separator"]
 	}
-	separator, inSection := " = ", false
-	for _, s := range o.settings {
-		if s.value == noValue || inSection && s.section != at["section"] {
-			continue
+	section, model := fold(at, at["section"]), ""
+	for _, s := range slices.Backward(o.others) {
+		if s.separator != "" && s.section == section {
+			model = s.separator
+			break
 		}
-		inSection = s.section == at["section"]
-		switch {
-		case trim(s.separator) == ":" && !strings.ContainsAny(at["key"], blanks+":"):
-			separator = ": "
-		case s.separator == "=":
-			separator = "="
-		default:
-			separator = " = "
-		}
+		model = cmp.Or(model, s.separator)
 	}
-	return separator
+	switch {
+	case trim(model) == ":" && !strings.ContainsAny(at["key"], blanks+":"):
+		return ": "
+	case model == "=":
+		return "="
+	}
+	return " = "
 }
 
 // dropIfEmpty removes a header that has no key and no comment left, with the

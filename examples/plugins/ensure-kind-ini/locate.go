@@ -17,6 +17,7 @@ type options struct {
 	value                   *string
 	noValue                 bool
 	inlineComments          bool
+	ignoreCase              bool
 }
 
 func (editor) Locate(values map[string]any, removing bool) (kind.Setting, error) {
@@ -28,6 +29,7 @@ func (editor) Locate(values map[string]any, removing bool) (kind.Setting, error)
 		{Name: "no_value", Field: &o.noValue},
 		{Name: "separator", Choices: []string{"=", " = ", ": "}, Field: &o.separator},
 		{Name: "inline_comments", Field: &o.inlineComments},
+		{Name: "ignore_case", Field: &o.ignoreCase},
 	}.Decode(values)
 	if err != nil {
 		return kind.Setting{}, err
@@ -45,6 +47,10 @@ func (editor) Locate(values map[string]any, removing bool) (kind.Setting, error)
 	}
 	if !o.inlineComments {
 		setting.Address["inline_comments"] = "false"
+	}
+	if o.ignoreCase {
+		setting.Address["ignore_case"] = "true"
+		setting.Key = fold(setting.Address, setting.Key)
 	}
 	if o.value != nil {
 		setting.Value = *o.value

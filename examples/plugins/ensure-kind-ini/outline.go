@@ -9,6 +9,7 @@ import (
 // A setting is an entry and where it stands.
 type setting struct {
 	entry
+	// section is folded.
 	section string
 	// header is the line of the section's header, or -1 before the first.
 	header int
@@ -16,31 +17,51 @@ type setting struct {
 	first, last int
 }
 
-func (s setting) isAt(at kind.Address) bool { return s.section == at["section"] && s.key == at["key"] }
+// fold returns the form in which an address compares names.
+func fold(at kind.Address, name string) string {
+	if at["ignore_case"] != "true" {
+		return name
+	}
+	folded := []byte(name) // strings.ToLower would merge all bytes that are not UTF-8
+	for i, c := range folded {
+		if 'A' <= c && c <= 'Z' {
+			folded[i] += 'a' - 'A'
+		}
+	}
+	return string(folded)
+}
 
-// An outline is what a document means.
+// An outline is what a document means, seen from one address.
 type outline struct {
-	settings []setting
+	// found holds the settings at the address, and others the rest.
+	found, others []setting
 	// headers has the last line on which each section opens.
 	headers map[string]int
 }
 
 func (d *document) outline(at kind.Address) outline {
-	o := outline{headers: map[string]int{}}
+	o := outline{others: make([]setting, 0, len(d.lines)), headers: map[string]int{}}
+	wantedSection, wantedKey, inlineComments := fold(at, at["section"]), fold(at, at["key"]), at["inline_comments"] != "false"
 	section, header := "", -1
+	var previous *setting
 	for i, l := range d.lines {
 		if d.isBlank(i) || isComment(l.text) {
 			continue
 		}
 		if name, ok := parseHeader(l.text); ok {
-			section, header, o.headers[name] = name, i, i
+			section, header, previous = fold(at, name), i, nil
+			o.headers[section] = i
 			continue
 		}
-		next := setting{parseEntry(l.text, at["inline_comments"] != "false"), section, header, i, i}
-		if n := len(o.settings) - 1; n >= 0 && o.settings[n].header == header && d.runsOn(o.settings[n], next) {
-			o.settings[n].last = i
-		} else {
-			o.settings = append(o.settings, next)
+		switch next := (setting{parseEntry(l.text, inlineComments), section, header, i, i}); {
+		case previous != nil && d.runsOn(*previous, next):
+			previous.last = i
+		case section == wantedSection && fold(at, next.key) == wantedKey:
+			o.found = append(o.found, next)
+			previous = &o.found[len(o.found)-1]
+		default:
+			o.others = append(o.others, next)
+			previous = &o.others[len(o.others)-1]
 		}
 	}
 	return o
@@ -54,16 +75,4 @@ func (d *document) runsOn(s, next setting) bool {
 		return deeper || alone || strings.HasPrefix(next.key, "-")
 	}
 	return deeper && s.value != noValue && (alone || s.value == "" || s.last > s.first)
-}
-
-// split returns the settings at an address, and all the others.
-func (o outline) split(at kind.Address) (found, others []setting) {
-	for _, s := range o.settings {
-		if s.isAt(at) {
-			found = append(found, s)
-		} else {
-			others = append(others, s)
-		}
-	}
-	return found, others
 }

@@ -7,9 +7,22 @@ import (
 
 const blanks = " \t"
 
-func trim(text string) string { return strings.Trim(text, blanks) }
+func trim(text string) string { return trimRight(text[len(indentOf(text)):]) }
 
-func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, blanks))] }
+func trimRight(text string) string {
+	for text != "" && isBlank(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+func indentOf(text string) string {
+	n := 0
+	for n < len(text) && isBlank(text[n]) {
+		n++
+	}
+	return text[:n]
+}
 
 func isComment(text string) bool {
 	return strings.HasPrefix(trim(text), ";") || strings.HasPrefix(trim(text), "#")
@@ -61,7 +74,7 @@ func parseEntry(text string, inlineComments bool) entry {
 	if inlineComments {
 		body = text[:commentStart(text)]
 	}
-	body = strings.TrimRight(body, blanks)
+	body = trimRight(body)
 	e.key, e.rest = body, text[len(body):]
 	at := separatorIndex(body)
 	if at < 0 {
@@ -99,7 +112,7 @@ func commentStart(text string) int {
 		case c == ';':
 			return i
 		case c == '#':
-			before := strings.TrimRight(text[:i], blanks)
+			before := trimRight(text[:i])
 			if separatorIndex(before) != len(before)-1 || i+1 < len(text) && isBlank(text[i+1]) {
 				return i
 			}
