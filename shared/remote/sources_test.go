@@ -102,14 +102,19 @@ func TestADropInMidWriteLeavesTheFileWhole(t *testing.T) {
 		}
 	}}
 	request := engine.Request{Sources: sources, Specs: kind.List{r.spec(map[string]any{"kind": "file", "path": r.Path("etc/big"), "source": "/big"})}}
+	request.Specs = append(kind.List{r.file("before", "written first")}, request.Specs...)
 	if _, err := host.Apply(t.Context(), request); !errors.Is(err, remote.ErrUnreachable) || !midWrite.Load() {
 		t.Fatalf("cut in mid-write: %v; error: %v", midWrite.Load(), err)
 	}
 	r.eventually("the temporary file is gone", func() bool { return len(r.glob(r.Path("etc/*"))) == 1 })
 	r.eventually("the source is closed", func() bool { return sources.open.Load() == 0 })
 	r.wantFile("etc/big", "old")
+	recorded, err := r.local("").List(t.Context(), engine.Selector{Paths: []string{r.Path("before"), r.Path("etc/big")}})
+	if written := len(r.glob(r.Path("before"))); len(recorded) != written {
+		t.Errorf("%d files were written and %d recorded: %v", written, len(recorded), err)
+	}
 
-	_, err := host.Apply(t.Context(), request)
+	_, err = host.Apply(t.Context(), request)
 	r.must(err)
 	r.wantFile("etc/big", content)
 	r.wantConnections(2)
