@@ -113,6 +113,8 @@ func (c *controller) snapshot(dir string) (text string) {
 		case entry.Type() == fs.ModeSymlink:
 			target, _ := os.Readlink(path)
 			text += fmt.Sprintf(" %s -> %s", name, target)
+		case info.Size() == 0: // its mode may forbid reading
+			text += fmt.Sprintf(` %s %o ""`, name, mode)
 		default:
 			text += fmt.Sprintf(" %s %o %q", name, mode, c.Read(path))
 		}

@@ -24,6 +24,9 @@ func (l *Lab) UseSSHD(s *SSHD) {
 	l.Setenv("ANSIBLE_SSH_COMMON_ARGS", "-F "+s.Config)
 	l.Setenv("ANSIBLE_SSH_CONTROL_PATH_DIR", s.Sockets)
 	l.Setenv("ANSIBLE_PIPELINING", "true")
+	if os.Geteuid() != 0 { // such an sshd cannot always give a terminal to its group
+		l.Setenv("ANSIBLE_SSH_USETTY", "false")
+	}
 }
 
 // OldestAnsible returns the path of a program, such as ansible-playbook, from

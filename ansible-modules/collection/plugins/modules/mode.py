@@ -106,7 +106,7 @@ replaced:
   elements: str
   returned: success
 sha256:
-  description: The digest of the file after the task, or empty if the path is no file.
+  description: The digest of the file after the task, or empty if it is sensitive or no file.
   type: str
   returned: success
 """

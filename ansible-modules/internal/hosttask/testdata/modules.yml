@@ -87,7 +87,7 @@ returns:
     description: What changed, in a few words, or empty.
     type: str
   sha256:
-    description: The digest of the file after the task, or empty if the path is no file.
+    description: The digest of the file after the task, or empty if it is sensitive or no file.
     type: str
   matches:
     description: How many lines a line's key or pattern found.
