@@ -62,6 +62,13 @@ func TestINIStructure(t *testing.T) {
 	s.run()
 }
 
+// Enough hosts for many batches of output, of which the first hold no variables.
+func TestManyHosts(t *testing.T) {
+	s := newSuite(t)
+	s.with(files{"hosts.ini": "a[001:150]\n[g]\nh[1:400] x=[1]\n[g:vars]\ny=2"}).same("-i", "../hosts.ini", "--list")
+	s.run()
+}
+
 func TestBrokenINIFailsWithItsLine(t *testing.T) {
 	s := newSuite(t)
 	for line, message := range map[string]string{

@@ -90,6 +90,13 @@ func (r *Resolver) addPlace(dir string, playbook bool) (err error) {
 	return err
 }
 
+// Fork returns a resolver of what has been loaded, for use by another goroutine.
+func (r *Resolver) Fork() *Resolver {
+	fork := *r
+	fork.shared = map[string]model.Set{}
+	return &fork
+}
+
 // Places returns the folders that count, lowest first.
 func (r *Resolver) Places() []*Place { return r.places }
 
