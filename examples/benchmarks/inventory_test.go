@@ -60,8 +60,21 @@ func listing(lab *testlab.Lab, name, program, source, output string) contender {
 
 func BenchmarkInventoryList(b *testing.B) {
 	lab := testlab.New(b)
-	source := writeFleet(lab, 20_000, 400)
-	r := race{workload: "--list of 20,000 hosts in 400 groups, 60 variables each from group_vars", rounds: 3}
+	raceListings(b, lab, "--list of 20,000 hosts in 400 groups, 60 variables each from group_vars", writeFleet(lab, 20_000, 400))
+}
+
+func BenchmarkInventoryBareHosts(b *testing.B) {
+	const hosts, groups = 18_000, 108
+	var ini strings.Builder
+	for i := range groups {
+		fmt.Fprintf(&ini, "[group%d]\nhost[%d:%d:%d]\n", i, i, hosts-1, groups)
+	}
+	lab := testlab.New(b)
+	raceListings(b, lab, "--list of 18,000 hosts in 108 groups, with no variables", lab.Write("bare/hosts.ini", ini.String()))
+}
+
+func raceListings(b *testing.B, lab *testlab.Lab, workload, source string) {
+	r := race{workload: workload, rounds: 3}
 	for _, program := range []string{"ensure-inventory", "ansible-inventory"} {
 		c := listing(lab, program, program, source, program+".json")
 		c.result = func(string) string { return digestOfListing(b, lab.Path(program+".json")) }

@@ -34,11 +34,12 @@ With no sources, it makes only the link, for a config that is already there.`,
 				return err
 			}
 			var changed bool
-			if len(in.sources) > 0 {
+			switch {
+			case len(in.sources) > 0:
 				dir, changed, err = install(cmd, &in, dir, program)
-			} else if existing(filepath.Join(dir, config.FileName)) != nil {
+			case existing(filepath.Join(dir, config.FileName)) != nil:
 				changed, err = setup.Link(dir, program)
-			} else {
+			default:
 				err = fmt.Errorf("expected sources, or a folder that already has %s", config.FileName)
 			}
 			if err != nil {
