@@ -137,7 +137,8 @@ func (r *hostResource) discover(ctx context.Context, state values, diags *diag.D
 	state.set("id", seen.RealPath)
 	state.set("revision", 0)
 	if r.text != "" && !state.has("source") && !slices.ContainsFunc(r.textAttributes(), state.has) {
-		r.discoverText(state, seen, diags)
+		public := !r.secret || seen.Mode&0o004 != 0 && !holdsSecret(ctx, host, seen)
+		r.discoverText(state, seen, public, diags)
 	}
 	if !state.flag("sensitive") {
 		state.set("sensitive", nil)
@@ -147,16 +148,16 @@ func (r *hostResource) discover(ctx context.Context, state values, diags *diag.D
 
 // discoverText copies text that anyone on the host can read. Other text may be
 // meant for a write-only attribute, so it is copied only on request.
-func (d definition) discoverText(state values, seen engine.Observation, diags *diag.Diagnostics) {
-	public := !d.secret || seen.Mode&0o004 != 0 || state.has("sensitive")
-	if public && !state.flag("sensitive") && seen.Size <= maxCopied || public && d.name != "file" && seen.Value != nil {
+func (d definition) discoverText(state values, seen engine.Observation, public bool, diags *diag.Diagnostics) {
+	if state.flag("sensitive") {
+		return
+	}
+	small := len(seen.Value) <= maxCopied && (d.name != "file" || seen.Size <= maxCopied)
+	if small && (public || state.has("sensitive")) {
 		state.set("content_base64", base64.StdEncoding.EncodeToString(seen.Value))
 		if survivesTerraform(seen.Value) {
 			state.set(d.text, string(seen.Value))
 		}
-		return
-	}
-	if state.flag("sensitive") {
 		return
 	}
 	for _, name := range d.textAttributes() {
@@ -165,5 +166,5 @@ func (d definition) discoverText(state values, seen engine.Observation, diags *d
 	diags.AddWarning("The text of "+seen.Path+" was not imported", fmt.Sprintf(
 		"The file is private or over 1 MB, so its text stays out of Terraform's state. Plans compare the configuration with the disk as usual, "+
 			"but a reference to %s gives %q until the resource is next updated.\n\n"+
-			"To copy the text of a private file, import it with the ID jsonencode({ path = %q, sensitive = false }).", d.text, withheld, seen.Path))
+			"To copy the text of a private file, give the import a JSON ID that has sensitive = false.", d.text, withheld))
 }

@@ -26,12 +26,16 @@ func TestAnImportThatMatchesPlansNoChange(t *testing.T) {
 		{"line", `"@/parts:export A"`, `path = "@/parts"; line = "export A=1"; key = "export A"`},
 		{"line", `jsonencode({ path = "@/parts", regexp = "^#?Ban" })`, `path = "@/parts"; line = "Banner none"; regexp = "^#?Ban"`},
 		{"block", `"@/parts:b"`, `path = "@/parts"; name = "b"; content = "x"`},
+		{"file", `"@/notepad"`, `path = "@/notepad"; content = "\ufeffa\r\nb"`},
+		{"line", `"@/windows:Port"`, `path = "@/windows"; line = "Port 22"`},
+		{"block", `"@/windows:b"`, `path = "@/windows"; name = "b"; content = "x\ny\n"`},
 		{"link", `"@/link"`, `path = "@/link"; target = "text"`},
 		{"tree", `jsonencode({ path = "@/tree", source = "src" })`, `path = "@/tree"; source = "src"`},
 	}
 	withBoth(t, func(t *testing.T, l lab) {
 		files := map[string]string{
 			"text": "a\n", "attrs": "a\n", "encoded": "a\n", "binary": "\xff\x00", "empty": "", "private": "a\n", "copy": "a\n", "mode": "",
+			"notepad": "\ufeffa\r\nb", "windows": "\ufeffPort 22\r\n# BEGIN ensure b\r\nx\r\ny\r\n# END ensure b",
 			"src/a": "a\n", "tree/a": "a\n", "parts": "Port 22\nexport A=1\nBanner none\n# BEGIN ensure b\nx\n# END ensure b\n",
 		}
 		l.writeAll(files)

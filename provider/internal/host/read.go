@@ -16,6 +16,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 const (
@@ -70,7 +71,9 @@ func (r *hostResource) refresh(ctx context.Context, state values, rec record) er
 	}
 	if seen.Found {
 		r.copyAttrs(state, seen, rec.adopted())
-		r.copyText(state, seen.Value)
+		if r.inClear(state) && !holdsSecret(ctx, host, seen) {
+			r.copyText(state, seen.Value)
+		}
 	}
 	return nil
 }
@@ -91,6 +94,16 @@ func (d definition) observe(ctx context.Context, host engine.Host, state values)
 func (d definition) inClear(state values) bool {
 	return slices.ContainsFunc(d.textAttributes(), state.has) &&
 		!d.holdsWithheld(state) && !state.flag("sensitive") && !state.flag("backrefs")
+}
+
+// holdsSecret reports that a sensitive claim covers some of the text that was
+// seen, as when a write-only line stands in a file whose content is in clear.
+// A state file that cannot be read must not fail a refresh.
+func holdsSecret(ctx context.Context, host engine.Host, seen engine.Observation) bool {
+	entries, _ := host.List(ctx, engine.Selector{Paths: []string{seen.RealPath}, Key: seen.Key})
+	return slices.ContainsFunc(entries, func(entry state.Entry) bool {
+		return slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Sensitive })
+	})
 }
 
 func describeFindings(findings []drift.Entry, ownPath string) (texts []string) {
@@ -125,7 +138,7 @@ func (d definition) copyAttrs(state values, seen engine.Observation, all bool) {
 // the plan its diff. Under ignore_changes that text may be written back, so
 // what Terraform would alter is not copied.
 func (d definition) copyText(state values, text []byte) {
-	if text == nil || len(text) > maxCopied || !d.inClear(state) {
+	if text == nil || len(text) > maxCopied {
 		return
 	}
 	if state.has("content_base64") {

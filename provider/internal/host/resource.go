@@ -53,9 +53,9 @@ func (r *hostResource) Update(ctx context.Context, req resource.UpdateRequest, r
 	identify(ctx, resp.Identity, state, rec)
 }
 
-// apply makes the plan hold, and on success fills in its unknown values and
-// the record. Only the write-only value comes from config, to which Terraform
-// has not applied ignore_changes.
+// apply makes the plan hold, and reports whether it has completed the plan and
+// the record for storing. Only the write-only value comes from config, to which
+// Terraform has not applied ignore_changes.
 func (r *hostResource) apply(ctx context.Context, plan, config, prior values, rec *record, diags *diag.Diagnostics) bool {
 	wanted := maps.Clone(plan)
 	wanted.set(r.writeOnly(), config.get(r.writeOnly()))
@@ -70,7 +70,11 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 	addWarnings(diags, plan, report.Warnings)
 	if err != nil {
 		diags.AddError("Cannot apply "+plan.text("path"), explain(err))
-		return false
+		// A create that wrote some of a tree is kept, tainted, so that its claims
+		// have an owner. A failed update has one already.
+		if prior != nil || report.Summary().Changed == 0 {
+			return false
+		}
 	}
 	result := report.Resources[0]
 	*rec = record{Token: instance.Token, Receipt: report.Receipt, Machine: machine}

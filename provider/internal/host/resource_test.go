@@ -178,3 +178,16 @@ resource "ensure_line" "l" {; path = "@/twice"; line = "Port 24"; }`)
 		"Cannot apply @/file", "Cannot apply @/dir", "Cannot apply @/missing", "Cannot apply @/twice", "Port 23")
 	l.want(map[string]string{"file": "mine", "dir/inside": "mine", "twice": "Port 22\nPort 23\n", "missing": absent})
 }
+
+func TestOwnersAreSetAndRepairedWithoutLosingSpecialBits(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root to give a file away")
+	}
+	l := withTerraform(t)
+	l.config(`resource "ensure_file" "f" {; path = "@/f"; content = "x"; mode = "4755"; owner = "12345"; group = 12346; }`)
+	l.Apply()
+	l.must(os.Chown(l.Path("f"), 0, 12346))
+	l.wantSaid(l.Apply(), `owner = "root" -> "12345"`, `"0755" -> "4755"`)
+	l.wantMode("f", 0o4755)
+	l.WantNoChanges()
+}

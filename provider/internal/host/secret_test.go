@@ -52,6 +52,8 @@ resource "ensure_file" "copy" {; path = "@/copy"; source = "src/secret"; }
 resource "ensure_tree" "tree" {; path = "@/tree"; source = "src"; }
 resource "ensure_line" "line" {; path = "@/line"; line_wo = "password ${var.secret}"; }
 resource "ensure_line" "word" {; path = "@/word"; line_wo = var.secret; }
+resource "ensure_file" "clear" {; path = "@/clear"; content = "user app\n"; mode = "0644"; lifecycle { ignore_changes = [content, drift] }; }
+resource "ensure_line" "inside" {; path = ensure_file.clear.path; line_wo = "password ${var.secret}"; }
 resource "ensure_block" "block" {; path = "@/block"; name = "b"; content_wo = var.secret; }
 import {; to = ensure_file.imported; id = "@/imported"; }
 resource "ensure_file" "imported" {; path = "@/imported"; content_wo = var.secret; }`)
