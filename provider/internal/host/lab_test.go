@@ -140,9 +140,9 @@ func (l lab) wantFailure(command string, phrases ...string) testlab.Output {
 }
 
 // wantPlan saves a plan in which the resources not named have no change.
-func (l lab) wantPlan(actions map[string]string, args ...string) (map[string]testlab.Change, testlab.Output) {
+func (l lab) wantPlan(actions map[string]string) testlab.Output {
 	l.T.Helper()
-	changes, out := l.Changes(args...)
+	changes, out := l.Changes()
 	wrong := false
 	for address, change := range changes {
 		if _, named := actions[address]; !named && change.Action != "no-op" {
@@ -159,7 +159,7 @@ func (l lab) wantPlan(actions map[string]string, args ...string) (map[string]tes
 	if wrong {
 		l.T.Fatalf("%s", out)
 	}
-	return changes, out
+	return out
 }
 
 func updates(addresses ...string) map[string]string {

@@ -27,7 +27,7 @@ resource "ensure_file" "text" {; path = "./text"; content = "a\n"; }
 resource "ensure_file" "binary" {; path = "@/binary"; content_base64 = "/wA="; mode = "600"; }
 resource "ensure_file" "copy" {; path = "@/copy"; source = "src"; on_destroy = "delete"; }
 resource "ensure_file" "secret" {; path = "@/secret"; content_wo = "MARKER"; }`)
-		_, out := l.wantPlan(updates("ensure_file.copy", "ensure_file.secret"))
+		out := l.wantPlan(updates("ensure_file.copy", "ensure_file.secret"))
 		l.Apply("tfplan")
 		unwritten()
 		if strings.Contains(out.String()+l.Read("terraform.tfstate"), "MARKER") {

@@ -53,7 +53,7 @@ func TestEveryKindIsCreatedRepairedAndDestroyed(t *testing.T) {
 		l.must(os.Remove(l.Path("app/e")))
 		l.must(os.Remove(l.Path("app/current")))
 		l.must(os.Symlink("elsewhere", l.Path("app/current")))
-		_, out := l.wantPlan(updates("ensure_dir.app", "ensure_file.conf", "ensure_file.decomposed", "ensure_file.copy",
+		out := l.wantPlan(updates("ensure_dir.app", "ensure_file.conf", "ensure_file.decomposed", "ensure_file.copy",
 			"ensure_line.port", "ensure_block.hosts", "ensure_mode.lines", "ensure_link.current", "ensure_tree.site"))
 		l.wantSaid(out, "- port = 2 + port = 1", `"Port 23" -> "Port 22"`, "one + two", `"0666" -> "640"`,
 			`-> "2775"`, `"elsewhere" -> "deep"`, "@/app/site/sub/b: ", "@/app/site/stray: ")
@@ -100,7 +100,7 @@ output "revision" { value = ensure_file.respelt.revision }`)
 	want := updates("ensure_file.respelt", "ensure_file.relative", "ensure_file.managed", "ensure_file.copy",
 		"ensure_tree.tree", "ensure_line.rekeyed", "ensure_block.renamed")
 	want["ensure_file.moved"] = "delete,create"
-	_, out := l.wantPlan(want)
+	out := l.wantPlan(want)
 	l.wantSaid(out, "Why @/copy is updated", "Why @/tree is updated")
 	l.Apply("tfplan")
 	unwritten()

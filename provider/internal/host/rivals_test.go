@@ -47,7 +47,7 @@ resource "ensure_file" "whole" {; path = "@/f"; content = "a 1\n"; `
 	l.wantSaid(l.Apply(), "Two resources write @/f", "ignore_changes = [content, drift]")
 
 	l.config(config + "lifecycle { ignore_changes = [content, drift] }; }")
-	_, out := l.wantPlan(nil)
+	out := l.wantPlan(nil)
 	l.wantQuiet(out)
 	l.want(map[string]string{"f": "a 1\nb 2\n"})
 }

@@ -73,6 +73,6 @@ func lifecycleAttributes() map[string]schema.Attribute {
 		// Being optional is what lets ignore_changes pass it to the plan.
 		"drift": schema.ListAttribute{Optional: true, Computed: true, ElementType: types.StringType,
 			MarkdownDescription: "What the last refresh found changed on the host, or null. It cannot be set. " +
-				"Name it in `ignore_changes` to leave drift unrepaired."},
+				"Name it in `ignore_changes` to leave unrepaired the drift that no other attribute shows."},
 	}
 }
