@@ -46,7 +46,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the state file: %w", err)
 	}
-	config.LockFile, err = resolve(cmp.Or(config.LockFile, os.Getenv("LOCK_FILE"), config.StateFile+".lock"), (*view.View).At)
+	config.LockFile, err = resolve(cmp.Or(config.LockFile, os.Getenv("LOCK_FILE"), config.StateFile+lockSuffix), (*view.View).At)
 	if err != nil {
 		return nil, fmt.Errorf("the lock file: %w", err)
 	}

@@ -8,11 +8,13 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // A Host is an engine, on this machine or another. It may be used concurrently.
+// It is for calling, not for implementing: later releases may add methods.
 //
 // Its errors can be told apart with errors.Is: lock.ErrHeld, lock.ErrQueueTimeout,
 // state.ErrConflict and state.ErrMissing.
@@ -36,6 +38,11 @@ type Host interface {
 	// Forget drops the selected claims, touches no managed path, and returns
 	// what it dropped.
 	Forget(context.Context, Selector) ([]state.Entry, error)
+	// Lock takes the apply lock in the name of command, or joins a parent that
+	// holds it. This host's operations pass the lock from then on.
+	Lock(ctx context.Context, command string) (*lock.Lease, error)
+	// LockStatus describes the apply lock.
+	LockStatus(context.Context) (lock.Status, error)
 }
 
 // A Selector picks claims. Each field that is set narrows it.

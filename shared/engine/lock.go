@@ -14,29 +14,14 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
-// LockStatus describes the apply lock.
-func (e *Engine) LockStatus() (lock.Status, error) { return lockfile.Inspect(e.config.LockFile) }
+// LockStatus implements Host.
+func (e *Engine) LockStatus(context.Context) (lock.Status, error) { return e.lockStatus() }
 
-// A Lease is a hold on the apply lock.
-type Lease struct {
-	// ID lets children pass, as the value of lock.EnvID.
-	ID       string
-	Warnings []string
-	held     *lockfile.Held
-}
+func (e *Engine) lockStatus() (lock.Status, error) { return lockfile.Inspect(e.config.LockFile) }
 
-// Release gives the lock up, unless it belongs to a parent process.
-func (l *Lease) Release() error {
-	if l.held == nil {
-		return nil
-	}
-	return l.held.Release()
-}
-
-// Lock takes the apply lock in the name of command, or joins a parent that
-// holds it. This engine's operations pass the lock from then on.
-func (e *Engine) Lock(ctx context.Context, command string) (*Lease, error) {
-	lease := &Lease{}
+// Lock implements Host.
+func (e *Engine) Lock(ctx context.Context, command string) (*lock.Lease, error) {
+	lease := &lock.Lease{Release: func() error { return nil }}
 	err := e.whenUnlocked(ctx, func() error {
 		if err := os.MkdirAll(filepath.Dir(e.config.LockFile), 0o755); err != nil {
 			return fmt.Errorf("cannot create the lock %s (set state_file or lock_file): %w", e.config.LockFile, err)
@@ -47,16 +32,21 @@ func (e *Engine) Lock(ctx context.Context, command string) (*Lease, error) {
 			}
 			e.queueMu.Lock()
 			defer e.queueMu.Unlock()
-			if status, _ := e.LockStatus(); status.Holder == nil || status.Holder.ID != e.lockID {
-				if lease.held, err = lockfile.Create(e.config.LockFile, command); err != nil {
+			if status, _ := e.lockStatus(); status.Holder == nil || status.Holder.ID != e.lockID {
+				held, err := lockfile.Create(e.config.LockFile, command)
+				if err != nil {
 					return err
 				}
-				e.lockID = lease.held.ID
+				e.lockID, lease.Release = held.ID, held.Release
 			}
 			lease.ID = e.lockID
 			return nil
 		})
 	})
+	// Doing without the state file includes doing without a lock that cannot be made beside it.
+	if _, cannotWrite := errors.AsType[*os.PathError](err); cannotWrite && e.store.inMemory && e.config.LockFile == e.config.StateFile+lockSuffix {
+		lease.Warnings, err = append(lease.Warnings, fmt.Sprintf("going on without the apply lock: %v", err)), nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +57,7 @@ func (e *Engine) Lock(ctx context.Context, command string) (*Lease, error) {
 // for writers of things other than files.
 func (e *Engine) Obey(ctx context.Context) (warnings []string, err error) {
 	err = e.whenUnlocked(ctx, func() error {
-		if status, err := e.LockStatus(); !status.Stale {
+		if status, err := e.lockStatus(); !status.Stale {
 			return err
 		}
 		return e.inLockDir(ctx, func() (err error) {
@@ -108,7 +98,7 @@ func (e *Engine) whenUnlocked(ctx context.Context, try func() error) error {
 }
 
 func (e *Engine) checkLock() (lock.Status, error) {
-	status, err := e.LockStatus()
+	status, err := e.lockStatus()
 	if err != nil {
 		if e.store.inMemory && errors.Is(err, os.ErrPermission) {
 			return status, nil // a lock beside a state file that this user does without

@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	lockSuffix      = ".lock"
 	originalsSuffix = ".originals"
 	maxStateSize    = 1 << 30
 	// entryRoom is reserved for each entry that an operation may add.

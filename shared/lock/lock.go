@@ -69,3 +69,13 @@ func (s Status) Err() error {
 	}
 	return fmt.Errorf("%w: the lock %s is held by %v", ErrHeld, s.Path, s.Holder)
 }
+
+// A Lease is a hold on the apply lock.
+type Lease struct {
+	// ID lets children pass, as the value of EnvID.
+	ID       string
+	Warnings []string
+	// Release gives the lock up, unless it belongs to a parent process. It fails
+	// if the lock did not last until then.
+	Release func() error
+}

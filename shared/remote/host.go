@@ -20,7 +20,7 @@ import (
 type Host struct {
 	client *Client
 	config engine.Config
-	lease  atomic.Pointer[Lease]
+	lease  atomic.Pointer[hold]
 }
 
 var _ engine.Host = (*Host)(nil)

@@ -9,7 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/wire"
 )
 
-// LockStatus describes the target's apply lock.
+// LockStatus implements engine.Host.
 func (h *Host) LockStatus(ctx context.Context) (lock.Status, error) {
 	status, err := call(ctx, h, wire.LockStatus, wire.None{}, rpc.Handlers{})
 	if status.Holder != nil {
@@ -18,21 +18,16 @@ func (h *Host) LockStatus(ctx context.Context) (lock.Status, error) {
 	return status, err
 }
 
-// A Lease is a hold on a target's apply lock. It ends with its connection.
-type Lease struct {
-	// ID lets children pass, as the value of lock.EnvID.
-	ID       string
-	Warnings []string
-
+// A hold is a lease's end of the connection.
+type hold struct {
 	host    *Host
 	session *session
 	handle  int
 }
 
-// Lock takes the target's apply lock in the name of command, or joins a parent
-// that holds it. Until Release, this host's operations pass the lock, and fail
-// if it has been lost.
-func (h *Host) Lock(ctx context.Context, command string) (*Lease, error) {
+// Lock implements engine.Host. The lock ends with the connection; from then until
+// Release, this host's operations fail with ErrUnreachable, as Release does.
+func (h *Host) Lock(ctx context.Context, command string) (*lock.Lease, error) {
 	s, err := h.session(ctx)
 	if err != nil {
 		return nil, err
@@ -41,14 +36,12 @@ func (h *Host) Lock(ctx context.Context, command string) (*Lease, error) {
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	lease := &Lease{ID: held.ID, Warnings: held.Warnings, host: h, session: s, handle: held.Handle}
+	lease := &hold{host: h, session: s, handle: held.Handle}
 	h.lease.CompareAndSwap(nil, lease)
-	return lease, nil
+	return &lock.Lease{ID: held.ID, Warnings: held.Warnings, Release: lease.release}, nil
 }
 
-// Release gives the lock up, unless it belongs to a parent process. The error
-// wraps ErrUnreachable if the lock did not last until now.
-func (l *Lease) Release() error {
+func (l *hold) release() error {
 	l.host.lease.CompareAndSwap(l, nil)
 	if err := l.lost(); err != nil {
 		return err
@@ -57,7 +50,7 @@ func (l *Lease) Release() error {
 	return l.session.explain(err)
 }
 
-func (l *Lease) lost() error {
+func (l *hold) lost() error {
 	s := l.session
 	if s.peer.Err() == nil {
 		return nil

@@ -31,7 +31,7 @@ func TestALeaseKeepsOthersOutAndLetsChildrenPass(t *testing.T) {
 	}
 	got, err := other.LockStatus(t.Context())
 	r.must(err)
-	if want, _ := r.local("").LockStatus(); !got.Locked || !cmp.Equal(got, want) || got.String() != want.String() {
+	if want, _ := r.local("").LockStatus(t.Context()); !got.Locked || !cmp.Equal(got, want) || got.String() != want.String() {
 		t.Errorf("the status is %v, want %v", got, want)
 	}
 

@@ -81,7 +81,7 @@ func (t *target) setter(attr claim.Attr) *step {
 }
 
 var errUnsettled = errors.New("a second run would change the file again, so nothing was changed; " +
-	"check that the pattern selects one line, and that the line ends up where it is looked for")
+	"check that a pattern selects one line, and that what is written ends up where it is looked for")
 
 // checkSettles runs the edits again on their own result.
 func (p *planner) checkSettles(t *target) error {

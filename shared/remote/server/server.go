@@ -27,7 +27,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	silence := time.AfterFunc(wire.Patience, cancel)
 	defer silence.Stop()
 
-	s := &server{engines: map[string]*engine.Engine{}, leases: map[int]*engine.Lease{}}
+	s := &server{engines: map[string]*engine.Engine{}, leases: map[int]*lock.Lease{}}
 	rpc.NewPeer(ctx, watched{in, func() { silence.Reset(wire.Patience) }}, out, s.handlers()).Wait()
 	var err error
 	for _, lease := range s.leases {
@@ -50,7 +50,7 @@ func (w watched) Read(p []byte) (int, error) {
 type server struct {
 	mu         sync.Mutex
 	engines    map[string]*engine.Engine
-	leases     map[int]*engine.Lease
+	leases     map[int]*lock.Lease
 	lastHandle int
 }
 
@@ -67,8 +67,8 @@ func (s *server) handlers() rpc.Handlers {
 	wire.Drift.Handle(h, on(s, (*engine.Engine).Drift))
 	wire.List.Handle(h, on(s, (*engine.Engine).List))
 	wire.Forget.Handle(h, on(s, (*engine.Engine).Forget))
-	wire.LockStatus.Handle(h, on(s, func(e *engine.Engine, _ context.Context, _ wire.None) (lock.Status, error) {
-		return e.LockStatus()
+	wire.LockStatus.Handle(h, on(s, func(e *engine.Engine, ctx context.Context, _ wire.None) (lock.Status, error) {
+		return e.LockStatus(ctx)
 	}))
 	wire.Lock.Handle(h, on(s, s.lock))
 	wire.Unlock.Handle(h, s.unlock)

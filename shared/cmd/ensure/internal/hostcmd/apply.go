@@ -40,7 +40,7 @@ relative source is beside the file; a relative path is in the working directory.
 
 		// Printing waits until the lock is released, since a closed pipe kills.
 		var report engine.Report
-		err = flags.with(cmd, func(ctx context.Context, host *engine.Engine) (err error) {
+		err = flags.with(cmd, func(ctx context.Context, host engine.Host) (err error) {
 			report, err = applyLocked(ctx, host, *request)
 			return err
 		})
@@ -57,7 +57,7 @@ relative source is beside the file; a relative path is in the working directory.
 	return cmd
 }
 
-func applyLocked(ctx context.Context, host *engine.Engine, request engine.Request) (engine.Report, error) {
+func applyLocked(ctx context.Context, host engine.Host, request engine.Request) (engine.Report, error) {
 	if request.Check {
 		return host.Apply(ctx, request)
 	}

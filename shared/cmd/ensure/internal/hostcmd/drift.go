@@ -39,19 +39,14 @@ Exits 3 on drift, and otherwise 1 if a claim could not be checked.`,
 		if render == nil {
 			return fmt.Errorf("unknown format %q; expected text, json, prometheus or junit", *format)
 		}
-		if len(stateFiles) == 0 {
-			stateFiles = []string{""}
-		}
 		all := drift.Report{Entries: []drift.Entry{}}
-		for _, stateFile := range stateFiles {
-			err := flags.withState(cmd, stateFile, func(ctx context.Context, host *engine.Engine) error {
-				report, err := host.Drift(ctx, query)
-				all.Tracked, all.Entries = all.Tracked+report.Tracked, append(all.Entries, report.Entries...)
-				return err
-			})
-			if err != nil {
-				return err
-			}
+		err := flags.withEach(cmd, stateFiles, func(ctx context.Context, host engine.Host) error {
+			report, err := host.Drift(ctx, query)
+			all.Tracked, all.Entries = all.Tracked+report.Tracked, append(all.Entries, report.Entries...)
+			return err
+		})
+		if err != nil {
+			return err
 		}
 		switch err := render(cmd, all); {
 		case err != nil:

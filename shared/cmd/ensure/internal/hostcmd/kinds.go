@@ -83,7 +83,7 @@ func (s single) command() *cobra.Command {
 			return err
 		}
 		request.Specs = kind.List{spec}
-		return host.with(cmd, func(ctx context.Context, host *engine.Engine) error {
+		return host.with(cmd, func(ctx context.Context, host engine.Host) error {
 			report, err := host.Apply(ctx, *request)
 			if cli.Warn(cmd, report.Warnings...); err != nil {
 				return err

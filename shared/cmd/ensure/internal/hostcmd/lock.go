@@ -29,8 +29,8 @@ func newLockStatus() *cobra.Command {
 	}
 	flags := addHostFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return flags.with(cmd, func(_ context.Context, host *engine.Engine) error {
-			status, err := host.LockStatus()
+		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
+			status, err := host.LockStatus(ctx)
 			switch {
 			case err != nil:
 			case cli.WantsJSON(cmd):
@@ -62,7 +62,7 @@ and its children pass the lock, by ENSURE_LOCK_ID; every other writer fails.`,
 		signals := make(chan os.Signal, len(endingSignals))
 		signal.Notify(signals, endingSignals...)
 		defer signal.Stop(signals)
-		return flags.with(cmd, func(ctx context.Context, host *engine.Engine) error {
+		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
 			lease, err := host.Lock(ctx, filepath.Base(args[0]))
 			if err != nil {
 				return err

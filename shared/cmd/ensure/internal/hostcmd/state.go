@@ -53,7 +53,7 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 	flags := addHostFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		selector.Paths = paths
-		return flags.with(cmd, func(ctx context.Context, host *engine.Engine) error {
+		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
 			entries, err := action(ctx, host, selector)
 			if err != nil {
 				return err
