@@ -53,12 +53,16 @@ func TestBecome(t *testing.T) {
     - {name: large, ensure.core.file: {path: "{{ work }}/open/large", source: large}}
     - {name: denied, ensure.core.line: {path: "{{ work }}/closed", line: b}}
     - {name: su, ensure.core.line: {path: "{{ work }}/open/su", line: a}, become_method: su, become_flags: -s /bin/sh}
+    - name: through a shell
+      ensure.core.file: {path: "{{ work }}/open/through a shell", source: large}
+      become_flags: -H -S -n -s
+      vars: {ensure_cache: "{{ work }}/open/cold"}
     - {name: local, ensure.core.line: {path: "{{ work }}/open/local", line: a}, connection: local}
 `)
 		r.want("cold", "changed").took(3)
 		r.want("warm", "changed").took(1)
 		r.want("denied", "failed").said("permission denied")
-		for _, name := range []string{"large", "su", "local"} {
+		for _, name := range []string{"large", "su", "through a shell", "local"} {
 			r.want(name, "changed")
 			c.wantOwner("open/"+name, nobody)
 		}

@@ -90,6 +90,21 @@ func TestAnotherUsersFileOrANoexecOrReadOnlyHomeIsPassedOver(t *testing.T) {
 	c.wantListing(filepath.Join(c.sshd.Tmp, ownCache), cachedName(c))
 }
 
+func TestAFullDiskFailsTheTaskAndLeavesNothing(t *testing.T) {
+	c := newController(t)
+	c.overSSH(c.privateMounts("mkdir -p tiny small; mount -t tmpfs -o size=1m none tiny; mount -t tmpfs -o size=8m none small")...)
+	c.writeRandom("large", 9<<20)
+	r := c.play(`
+- {name: binary, ensure.core.dir: {path: d}, vars: {ensure_cache: "{{ work }}/tiny"}}
+- {name: source, ensure.core.file: {path: "{{ work }}/f", source: large}, vars: {ensure_cache: "{{ work }}/small"}}
+- {name: left, raw: "cd {{ work }}; find tiny small -name 'part.*'"}
+`)
+	r.want("binary", "failed").said("uploading ensure-module", "No space left")
+	r.want("source", "failed").said("uploading the source", "No space left")
+	r.want("left", "changed").gave("stdout", "")
+	c.wantNone("f")
+}
+
 func TestOldVersionsAndLeftoversAreCleared(t *testing.T) {
 	c := newController(t)
 	c.overSSH()

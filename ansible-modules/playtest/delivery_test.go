@@ -122,11 +122,11 @@ func TestAsync(t *testing.T) {
 	})
 }
 
-// confine gives the target's shell only the tools that the guide names, and
-// returns the folder that holds them.
+// confine gives the target a shell that prints a greeting and has only the tools
+// that the guide names, and returns the folder that holds them.
 func confine(c *controller) string {
 	tools := c.Path("tools")
-	shell := c.script("tools/shell", fmt.Sprintf(`PATH=%s exec /bin/sh "$@"`, tools))
+	shell := c.script("tools/shell", fmt.Sprintf(`printf Welcome; PATH=%s exec /bin/sh "$@"`, tools))
 	for _, name := range strings.Fields("cat chmod cksum id ls mkdir mktemp mv rm sleep uname") {
 		c.must(os.Symlink(testlab.Tool(c.T, name), filepath.Join(tools, name)))
 	}
@@ -144,6 +144,16 @@ func TestTheTargetNeedsNoPython(t *testing.T) {
 `)
 	r.want("builtin", "failed").gave("rc", "127")
 	r.want("ours", "changed")
+}
+
+func TestSHA256SumStandsInForCksum(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	sha256sum := testlab.Tool(t, "sha256sum")
+	tools := confine(c)
+	c.must(os.Remove(filepath.Join(tools, "cksum")))
+	c.must(os.Symlink(sha256sum, filepath.Join(tools, "sha256sum")))
+	c.wantToSurvive(upset{"untouched", "true", 1}, upset{"damaged", "echo >>$f", 3})
 }
 
 func TestEachPlatformGetsItsOwnBinary(t *testing.T) {

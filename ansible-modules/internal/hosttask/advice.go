@@ -1,21 +1,47 @@
 package hosttask
 
-import "fmt"
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
 
 // builtinStates says what stands in for each state of ansible.builtin.file.
 var builtinStates = map[string]string{
-	"directory": "use the kind dir",
-	"link":      "use the kind link",
-	"file":      "use the kind mode",
-	"touch":     "use ansible.builtin.file, since a touch changes on every run",
-	"hard":      "use ansible.builtin.file, since there is no kind for hard links",
+	"directory": "use the kind dir, with no state",
+	"link":      "use the kind link, with no state",
+	"file":      "use the kind mode, with no state",
+	"touch":     "keep ansible.builtin.file, since a touch changes on every run",
+	"hard":      "keep ansible.builtin.file, since there is no kind for hard links",
 }
 
-// withAdvice helps whoever has only renamed the module of a builtin task.
-func withAdvice(err error, values map[string]any) error {
-	state, _ := values["state"].(string)
-	if advice, ok := builtinStates[state]; ok {
-		return fmt.Errorf("%w\nfor state %s, %s", err, state, advice)
+// builtinOptions does the same for the options of lineinfile, copy and file.
+var builtinOptions = map[string]string{
+	"directory_mode": "use dir_mode, of the kind tree",
+	"follow":         "a symlink at the path is always followed, except by the kind link",
+	"force":          "content that differs is always replaced, and a path of another type never is",
+	"recurse":        "only the kind tree sets modes and owners inside a directory",
+	"search_string":  "use key, or regexp with the regex_escape filter",
+	"unsafe_writes":  "use in_place",
+}
+
+// adviseMigration helps whoever has only renamed the module of a builtin task,
+// and for whom a spelling suggestion would be wrong.
+func adviseMigration(spec kind.Spec, values map[string]any) error {
+	if _, custom := spec.(*kind.Custom); custom {
+		return nil
 	}
-	return err
+	var errs []error
+	if state, _ := values["state"].(string); builtinStates[state] != "" {
+		errs = append(errs, option.Errorf("state", "%q belongs to ansible.builtin; %s", state, builtinStates[state]))
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if advice, ok := builtinOptions[name]; ok {
+			errs = append(errs, option.Errorf(name, "belongs to ansible.builtin; %s", advice))
+		}
+	}
+	return errors.Join(errs...)
 }

@@ -67,15 +67,19 @@ func (b *batch) spec(item any, withPlugins bool) (kind.Spec, error) {
 	if !ok {
 		return nil, errors.New("expected a mapping, such as {kind: dir, path: /srv/app}")
 	}
-	if name, _ := values["kind"].(string); name != "" && !withPlugins && !slices.Contains(kind.Names(), name) {
+	name, _ := values["kind"].(string)
+	if name != "" && !withPlugins && !slices.Contains(kind.Names(), name) {
 		if near := option.Suggest(name, kind.Names()); near != "" {
 			return nil, option.Errorf("kind", "%q is unknown; did you mean %q?", name, near)
 		}
 		return nil, option.Errorf("kind", "%q is not one of %s, and no plugin was delivered for it", name, strings.Join(kind.Names(), ", "))
 	}
+	if err := adviseMigration(kind.New(name), values); err != nil {
+		return nil, err
+	}
 	spec, err := kind.Decode(values)
 	if err != nil {
-		return nil, withAdvice(err, values)
+		return nil, err
 	}
 	common := spec.Base()
 	common.Manager = cmp.Or(common.Manager, b.manager)

@@ -36,8 +36,11 @@ func decodeResource(request protocol.Request, s *settings) (kind.Spec, error) {
 		values["kind"] = request.Kind
 		return kind.Decode(values)
 	}
+	if err := adviseMigration(spec, request.Args); err != nil {
+		return nil, err
+	}
 	if err := resourceOptions(spec, s).Decode(request.Args); err != nil {
-		return nil, withAdvice(err, request.Args)
+		return nil, err
 	}
 	return spec, kind.Validate(spec)
 }

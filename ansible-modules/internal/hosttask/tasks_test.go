@@ -76,6 +76,8 @@ func TestBadOptionsNameTheCauseAndChangeNothing(t *testing.T) {
 		{"dir", `{"path": "d", "lock_timeout": 30}`, "a duration with a unit"},
 		{"file", `{"path": "d", "state": "directory"}`, "use the kind dir"},
 		{"file", `{"path": "f", "content": {"a": 1}}`, "to_json"},
+		{"file", `{"path": "f", "content": "", "force": false}`, `"force": belongs to ansible.builtin`},
+		{"batch", `{"resources": [{"kind": "line", "path": "f", "search_string": "a"}]}`, "use key, or regexp"},
 		{"drift", `{"strikt": true}`, `did you mean "strict"`},
 		{"batch", `{}`, `"resources": is required`},
 		{"batch", `{"resources": [{"kind": "dir", "path": "d"}, "d"]}`, "resource 2: expected a mapping"},

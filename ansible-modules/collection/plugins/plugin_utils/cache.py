@@ -17,38 +17,46 @@ def _one_line(script: str) -> str:
     return " ".join(script.split())
 
 
+# Every variable in these scripts has braces. `sudo -i` hands the script to a login shell with all
+# but "$" escaped, and that shell would expand a bare $name itself.
+# Every path through them reads stdin to its end, or Ansible would call the host unreachable.
+
 # `enter` goes into a directory that only this user can open. From then on every path is relative,
 # so that renaming a parent cannot swap what was checked for something else.
 # `sound` accepts this user's own regular file, if it can run and has the given checksum.
+# cksum is several times as fast as sha256sum, but some builds of BusyBox lack it.
 _CHECKS = _one_line("""
 enter() {
-    [ ! -h "$1" ] && cd "$1" 2>/dev/null && [ -O . ] &&
+    [ ! -h "${1}" ] && cd "${1}" 2>/dev/null && [ -O . ] &&
     case $(ls -ldn .) in drwx--[-S]---*) ;; *) false;; esac;
 };
-sound() { [ -f "$1" ] && [ ! -h "$1" ] && [ -O "$1" ] && [ -x "$1" ] && [ "$(cksum <"$1")" = "$2" ]; };
+sound() {
+    [ -f "${1}" ] && [ ! -h "${1}" ] && [ -O "${1}" ] && [ -x "${1}" ] &&
+    case $(cksum <"${1}" 2>/dev/null || sha256sum <"${1}") in "${2}"|"${3} "*) ;; *) false;; esac;
+};
 """)
 
 # `sweep` removes what killed uploads left.
 _SWEEP = 'sweep() { find . -type f -name "part.*" -mmin +1440 -exec rm -f {} + 2>/dev/null; };'
 
-# `put` writes stdin to the file $name in a directory, unless programs cannot run from there.
+# `put` writes stdin to the file `name` in a directory, unless programs cannot run from there.
 # The rename is atomic, so any number of forks may do this at once.
 _PUT = _one_line("""
 umask 077;
 put() {
-    mkdir -p "$1" 2>/dev/null;
-    enter "$1" && part=$(mktemp part.XXXXXXXX 2>/dev/null) || return;
-    chmod 700 "$part" && [ -x "$part" ] || { rm -f "$part"; return 1; };
-    if [ -d "$name" ]; then rm -rf "$name"; fi;
-    if cat >"$part" && sound "$part" "$sum" && mv -f "$part" "$name"; then
-        find . -type f -name "$stem*" -mmin +10 -exec rm -f {} + 2>/dev/null;
+    mkdir -p "${1}" 2>/dev/null;
+    enter "${1}" && part=$(mktemp part.XXXXXXXX 2>/dev/null) || return;
+    chmod 700 "${part}" && [ -x "${part}" ] || { rm -f "${part}"; return 1; };
+    if [ -d "${name}" ]; then rm -rf "${name}"; fi;
+    if cat >"${part}" && sound "${part}" "${cksum}" "${sha256}" && mv -f "${part}" "${name}"; then
+        find . -type f -name "${stem}*" -mmin +10 -exec rm -f {} + 2>/dev/null;
         sweep;
-        printf "\\nensure-$2 %s\\n" "$PWD"; exit 0;
+        printf "\\nensure-${2} %s\\n" "${PWD}"; exit 0;
     fi;
-    rm -f "$part"; echo "$PWD/$name could not be written whole" >&2; exit 1;
+    cat >/dev/null; rm -f "${part}"; echo "${PWD}/${name} could not be written whole" >&2; exit 1;
 };
 put_once() {
-    dir=$(mktemp -d "$1/ensure-once.XXXXXXXX" 2>/dev/null) && { put "$dir" once; cd /; rmdir "$dir"; };
+    dir=$(mktemp -d "${1}/ensure-once.XXXXXXXX" 2>/dev/null) && { put "${dir}" once; cd /; rmdir "${dir}"; };
 };
 """)
 
@@ -72,7 +80,8 @@ class Cache:
 
     def run(self, programs: list[Program], request: Callable[[], bytes]) -> Reply:
         """Runs the first program, once all are in the cache. request may depend on `scratch`."""
-        return self._launch(programs, 'exec "$program"', request)
+        # The echo ends any line that a login script has begun.
+        return self._launch(programs, 'echo && exec "${program}"', request)
 
     def store(self, programs: list[Program], chunks: Iterable[bytes]) -> str:
         """Writes a private scratch file beside the programs, one command a chunk, and returns its path."""
@@ -80,7 +89,8 @@ class Cache:
         name = f"part.{secrets.token_hex(8)}"
         path = f"{directory}/{name}"
         self.scratch.append(path)
-        script = f"{_CHECKS} {_SWEEP} umask 077; enter {quote(directory)} && {{ sweep; cat >>{name}; }}"
+        append = f"umask 077; enter {quote(directory)} && {{ sweep; cat >>{name}; }}"
+        script = f"{_CHECKS} {_SWEEP} {append} || {{ cat >/dev/null; exit 1; }}"
         for chunk in chunks:
             reply = self._shell.run(script, chunk)
             if reply.code != 0:
@@ -93,7 +103,7 @@ class Cache:
             self.scratch = []
 
     def _locate(self, programs: list[Program]) -> str:
-        reply = self._launch(programs, 'printf "\\nensure-kept %s\\n" "$PWD" && exit', lambda: b"\n")
+        reply = self._launch(programs, 'printf "\\nensure-kept %s\\n" "${PWD}" && exit', lambda: b"\n")
         if directory := reply.after("ensure-kept "):
             return directory
         raise reply.failure("finding the cache")
@@ -114,30 +124,31 @@ class Cache:
         for platform, unames in UNAMES.items():
             if all(platform in program.builds for program in programs):
                 builds = [program.builds[platform] for program in programs]
-                checks = " && ".join(f"sound {quote(build.name)} {quote(build.cksum)}" for build in builds)
+                checks = " && ".join(
+                    f"sound {quote(build.name)} {quote(build.cksum)} {build.sha256}" for build in builds
+                )
                 pattern = "|".join(map(quote, unames))
                 cases.append(f"{pattern}) program={quote('./' + builds[0].name)}; cached() {{ {checks}; }};;")
         steps = (
             _CHECKS,
-            'uname=$(uname -sm); export ENSURE_WORK_DIR="$PWD";',
-            f"case $uname in {' '.join(cases)} *) cached() {{ false; }};; esac;",
-            f'start() {{ enter "$1" && cached && {command}; }};',
+            'uname=$(uname -sm); export ENSURE_WORK_DIR="${PWD}";',
+            f"case ${{uname}} in {' '.join(cases)} *) cached() {{ false; }};; esac;",
+            f'start() {{ enter "${{1}}" && cached && {command}; }};',
             self._each_directory("start {}"),
-            'cat >/dev/null; printf "\\nensure-miss %s\\n" "$uname"',
+            'cat >/dev/null; printf "\\nensure-miss %s\\n" "${uname}"',
         )
         return " ".join(steps)
 
     def _install(self, build: Build) -> None:
-        fallback = "".join(f"put_once {parent};" for parent in ('"${TMPDIR:-/var/tmp}"', "/tmp", '"$HOME"'))
+        fallback = "".join(f"put_once {parent};" for parent in ('"${TMPDIR:-/var/tmp}"', "/tmp", '"${HOME}"'))
         steps = (
             _CHECKS,
             _SWEEP,
             _PUT,
-            f"name={quote(build.name)} stem={quote(build.stem)} sum={quote(build.cksum)};",
-            "command -v cksum >/dev/null || { cat >/dev/null; echo cksum is not installed >&2; exit 1; };",
+            f"name={quote(build.name)} stem={quote(build.stem)} cksum={quote(build.cksum)} sha256={build.sha256};",
             self._each_directory("put {} kept"),
             "" if self._parent or self._dir else fallback,
-            "cat >/dev/null; echo ensure-nowhere",
+            "cat >/dev/null; echo; echo ensure-nowhere",
         )
         reply = self._shell.run(" ".join(steps), build.read())
         if once := reply.after("ensure-once "):
@@ -162,10 +173,10 @@ class Cache:
             return ""
         if self._parent:
             return command.format(f"{_expand_home(self._parent)}/ensure-modules-$(id -u)") + ";"
-        home = command.format('"$HOME/.cache/ensure-modules"')
-        shared = command.format('"$parent/ensure-modules-$(id -u)"')
-        return f'[ -O "$HOME" ] && {home}; for parent in "${{TMPDIR:-/var/tmp}}" /tmp; do {shared}; done;'
+        home = command.format('"${HOME}/.cache/ensure-modules"')
+        shared = command.format('"${parent}/ensure-modules-$(id -u)"')
+        return f'[ -O "${{HOME}}" ] && {home}; for parent in "${{TMPDIR:-/var/tmp}}" /tmp; do {shared}; done;'
 
 
 def _expand_home(path: str) -> str:
-    return '"$HOME"' + quote(path[1:]) if path.startswith("~") else quote(path)
+    return '"${HOME}"' + quote(path[1:]) if path.startswith("~") else quote(path)

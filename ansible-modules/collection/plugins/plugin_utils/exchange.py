@@ -52,10 +52,10 @@ class Exchange:
         reply = self._cache.run(
             self._programs, lambda: json.dumps({**args, "_ensure": delivery}, default=_plain).encode()
         )
-        text = reply.after("{")
-        if text is None:
-            raise reply.failure(self._programs[0].name)
-        result: dict[str, Any] = json.loads("{" + text)
+        try:
+            result: dict[str, Any] = json.loads("{" + (reply.after("{") or ""))
+        except ValueError:
+            raise reply.failure(self._programs[0].name) from None
         return result
 
     def _upload(self, digests: list[str]) -> dict[str, Any]:
