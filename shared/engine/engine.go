@@ -27,8 +27,10 @@ type Engine struct {
 	stats Stats
 
 	// queueMu guards the fields below it.
-	queueMu  sync.Mutex
-	waiting  []*operation
+	queueMu sync.Mutex
+	waiting []*operation
+	// full holds a value once a full group is waiting.
+	full     chan struct{}
 	draining bool
 	lockID   string
 }
@@ -52,6 +54,7 @@ func New(config Config) (*Engine, error) {
 	}
 	return &Engine{
 		config: config,
+		full:   make(chan struct{}, 1),
 		store:  store{path: config.StateFile, inMemory: config.Record != nil && !*config.Record},
 		lockID: cmp.Or(config.LockID, os.Getenv(lock.EnvID)),
 	}, nil

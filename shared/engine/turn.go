@@ -54,6 +54,9 @@ func (e *Engine) write(op *operation) error {
 				e.draining = true
 				go e.drain()
 			}
+			if len(e.waiting) == fullGroup && len(e.full) == 0 {
+				e.full <- struct{}{}
+			}
 			e.queueMu.Unlock()
 			return <-op.done
 		})
@@ -61,14 +64,22 @@ func (e *Engine) write(op *operation) error {
 	return err
 }
 
-// drain runs the waiting operations in groups. While they keep coming, it
-// pauses between groups, so that the state file takes a bounded share of the time.
+// fullGroup is how many operations Terraform has under way by default. With
+// that many waiting, no more will come.
+const fullGroup = 10
+
+// drain runs the waiting operations in groups. While they keep coming, it lets
+// each group fill, so that the state file takes a small share of the time.
 func (e *Engine) drain() {
 	const pauseFactor, maxPause = 12, 100 * time.Millisecond
 	for {
 		e.queueMu.Lock()
 		group := e.waiting
 		e.waiting, e.draining = nil, len(group) > 0
+		select {
+		case <-e.full:
+		default:
+		}
 		e.queueMu.Unlock()
 		if len(group) == 0 {
 			return
@@ -81,7 +92,10 @@ func (e *Engine) drain() {
 			op.done <- errs[i]
 		}
 		if isBusy {
-			time.Sleep(min(pauseFactor*stateTime, maxPause))
+			select {
+			case <-e.full:
+			case <-time.After(min(pauseFactor*stateTime, maxPause)):
+			}
 		}
 	}
 }
