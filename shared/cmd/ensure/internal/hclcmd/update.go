@@ -36,7 +36,7 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 	cli.Warn(cmd, updated.Warnings...)
 	report := updateReport{Changed: !bytes.Equal(updated.Before, updated.After), Findings: updated.Findings}
 	if report.Changed {
-		if report.Diff, err = f.write(cmd, string(updated.After)); err != nil {
+		if report.Diff, err = f.write(cmd, updated); err != nil {
 			return err
 		}
 	}
@@ -53,7 +53,7 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 }
 
 // write records no claim: the file is the user's, and their next edit is not drift.
-func (f *moduleFlags) write(cmd *cobra.Command, content string) (diff string, err error) {
+func (f *moduleFlags) write(cmd *cobra.Command, updated *hclgen.Updated) (diff string, err error) {
 	path, err := filepath.Abs(f.update)
 	if err != nil {
 		return "", err
@@ -63,8 +63,8 @@ func (f *moduleFlags) write(cmd *cobra.Command, content string) (diff string, er
 	if err != nil {
 		return "", err
 	}
-	file := &kind.File{Common: kind.Common{Path: path}, Content: &content}
-	report, err := host.Apply(cmd.Context(), engine.Request{Specs: kind.List{file}, Check: f.check, Diff: f.diff})
+	file := &kind.File{Common: kind.Common{Path: path}, Source: path}
+	report, err := host.Apply(cmd.Context(), engine.Request{Specs: kind.List{file}, Check: f.check, Diff: f.diff, Sources: revision{updated}})
 	cli.Warn(cmd, report.Warnings...)
 	if err != nil {
 		return "", err
