@@ -106,7 +106,7 @@ func callHead(m *Module, opts CallOptions) (string, error) {
 		if slices.ContainsFunc(m.config.Blocks, configuresProvider) {
 			return "", errors.New("for_each: Terraform does not allow it on a module that has provider blocks of its own")
 		}
-		expr, err := checkedExpression("for_each", opts.ForEach)
+		expr, err := forEachExpression(opts.ForEach)
 		if err != nil {
 			return "", err
 		}
@@ -124,8 +124,10 @@ func configuresProvider(block *config.Block) bool {
 	return len(block.Args) > 1 || len(block.Args) == 1 && !aliased || native && len(body.Blocks) > 0
 }
 
-// checkedExpression returns text if it is one expression and nothing more.
-func checkedExpression(name, text string) (string, error) {
+// forEachExpression returns text if it is one expression and nothing more. A
+// list, which Terraform refuses there, is made a set.
+func forEachExpression(text string) (string, error) {
+	const name = "for_each"
 	text = strings.TrimSpace(text)
 	sources := config.Sources{}
 	body, err := sources.Parse(name, []byte(name+" = "+text+"\n"))
@@ -136,8 +138,17 @@ func checkedExpression(name, text string) (string, error) {
 	if diags.HasErrors() {
 		return "", fmt.Errorf("%s: expected one expression, such as var.sites", name)
 	}
-	if wrap, ok := content.Attributes[name].Expr.(*hclsyntax.TemplateWrapExpr); ok {
-		return checkedExpression(name, sources.Text(wrap.Wrapped.Range()))
+	switch expr := content.Attributes[name].Expr.(type) {
+	case *hclsyntax.TemplateWrapExpr:
+		return forEachExpression(sources.Text(expr.Wrapped.Range()))
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr:
+		return "", fmt.Errorf("%s: expected a map or a set of strings, such as var.sites, not %s", name, text)
+	case *hclsyntax.TupleConsExpr:
+		return "toset(" + sources.Text(expr.Range()) + ")", nil
+	case *hclsyntax.ForExpr:
+		if expr.KeyExpr == nil {
+			return "toset(" + sources.Text(expr.Range()) + ")", nil
+		}
 	}
 	return text, nil
 }

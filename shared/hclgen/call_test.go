@@ -83,6 +83,7 @@ func TestCallRefusesWhatTerraformWould(t *testing.T) {
 		"needs a registry address":      {Version: "1.0.0"},
 		"for_each: Missing expression":  {ForEach: "["},
 		"expected one expression":       {ForEach: "{}\nother = 1"},
+		"a map or a set of strings":     {ForEach: "3"},
 		"left out or commented out, no": {InputOptions: hclgen.InputOptions{NoDefaults: true, CommentDefaults: true}},
 	} {
 		_, err := hclgen.Call(plain, opts)
@@ -90,6 +91,20 @@ func TestCallRefusesWhatTerraformWould(t *testing.T) {
 	}
 	_, err := hclgen.Call(read(t, files{"a.tf": `provider "aws" { region = "x" }`}.write(t)), hclgen.CallOptions{ForEach: "{}"})
 	wantError(t, err, "provider blocks of its own")
+}
+
+func TestForEachIsGivenAMapOrASet(t *testing.T) {
+	for given, want := range map[string]string{
+		`["a", "b"] # both`:           `toset(["a", "b"])`,
+		`[for s in var.x : s.name]`:   `toset([for s in var.x : s.name])`,
+		`{ for s in var.x : s => 1 }`: `{ for s in var.x : s => 1 }`,
+		`"${var.x}"`:                  `var.x`,
+	} {
+		got, err := hclgen.Call(nil, hclgen.CallOptions{Source: "./m", ForEach: given})
+		if err != nil || !strings.Contains(got, "for_each = "+want+"\n") {
+			t.Errorf("%s: got %q, %v; want %s", given, got, err, want)
+		}
+	}
 }
 
 func TestValuesAreCheckedAgainstTheModule(t *testing.T) {
@@ -110,6 +125,9 @@ variable "rule" {
 	if strings.Contains(err.Error(), "s3cret") {
 		t.Errorf("the error shows a value: %v", err)
 	}
+
+	_, err = hclgen.TFVars(m, hclgen.InputOptions{Values: map[string]any{"rule": map[string]any{"port": 1, "note": []any{}}}})
+	wantError(t, err, `attribute "note"`)
 
 	got, err := hclgen.TFVars(m, hclgen.InputOptions{Values: map[string]any{"size": json.Number("2")}})
 	if err != nil {

@@ -65,7 +65,7 @@ type Variable struct {
 	// Deprecated is the author's message, empty unless the input is deprecated.
 	Deprecated string `json:"deprecated"`
 
-	constraint  hcl.Expression // nil for any type
+	constraint  hcl.Expression // nil for any type; it may lack optional attributes, which Type has
 	validations hcl.Blocks
 }
 

@@ -36,6 +36,8 @@ func ReadModule(dir string, dialect Dialect) (*Module, error) {
 func readDeclarations(dir string, dialect Dialect) (*Module, error) {
 	all, err := config.List(dir)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && (registryAddress.MatchString(dir) || strings.Contains(dir, ":")):
+		return nil, fmt.Errorf("expected the folder of a module: %w; nothing is downloaded, so for an address run `terraform init` and read its copy in .terraform/modules", err)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("expected the folder of a module: %w", err)
 	case errors.Is(err, syscall.ENOTDIR):

@@ -179,6 +179,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"duplicate":      {files{"a.tf": `output "a" {}`, "b.tf": `output "a" {}`}, []string{"Duplicate output", "b.tf line 1", "a.tf:1"}},
 		"lone override":  {files{"override.tf": `variable "a" {}`}, []string{`there is no variable "a"`}},
 		"wrong type":     {files{"a.tf": `variable "a" { sensitive = [] }`}, []string{`Expected a bool for "sensitive"`}},
+		"reference":      {files{"a.tf": `variable "a" { default = [var.b] }`}, []string{"Variables not allowed", "a.tf line 1"}},
 		"bad alias":      {files{"a.tf": "terraform {\nrequired_providers {\na = { configuration_aliases = [b.c] }\n}\n}"}, []string{"such as a.peer"}},
 		"no files":       {files{"README.md": ""}, []string{"is not a module"}},
 		"nested strings": {files{"a.tf": "x = " + strings.Repeat(`"${`, 10_000)}, []string{"nested more than 500 deep"}},
@@ -194,6 +195,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 	if !errors.As(err, new(hcl.Diagnostics)) {
 		t.Errorf("%v should wrap its diagnostics", err)
 	}
+	_, err = hclgen.ReadModule("acme/vpc/aws", "")
+	wantError(t, err, "run `terraform init`")
 }
 
 func TestALongFileReadsLikeAShortOne(t *testing.T) {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
@@ -67,8 +69,12 @@ func (v *Variable) checkType(value any) error {
 	if err != nil || v.constraint == nil {
 		return err
 	}
+	constraint, diags := hclsyntax.ParseExpression([]byte(v.Type), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return diags
+	}
 	// A type that is newer than this reader is left for Terraform to check.
-	if want, _, diags := typeexpr.TypeConstraintWithDefaults(v.constraint); !diags.HasErrors() {
+	if want, _, diags := typeexpr.TypeConstraintWithDefaults(constraint); !diags.HasErrors() {
 		if _, err := convert.Convert(got, want); err != nil {
 			return fmt.Errorf("expected %s: %w", v.ShortType(), err)
 		}

@@ -73,6 +73,11 @@ func (d *decoder) typeConstraint(expr hcl.Expression) (string, hcl.Expression) {
 // interpolation, which fmt would unwrap, and for a heredoc with CRLF, whose
 // carriage returns are part of its value.
 func (d *decoder) defaultText(expr hcl.Expression) string {
+	// Copied into a call, a reference would mean something of the caller's.
+	if _, diags := expr.Value(nil); diags.HasErrors() {
+		d.diags = append(d.diags, diags...)
+		return ""
+	}
 	text := d.Text(expr.Range())
 	heredocWithCR := strings.Contains(text, "\r") && strings.Contains(text, "<<")
 	if !config.IsJSON(expr.Range().Filename) && !strings.HasPrefix(text, `"${`) && !heredocWithCR {

@@ -26,7 +26,8 @@ const (
 type Sources map[string]*hcl.File
 
 // Parse parses a file, in the syntax that its name implies, and keeps its text
-// less any byte order mark.
+// less any byte order mark. In native syntax, the expression of a variable's
+// type lacks its optional attributes.
 func (s Sources) Parse(path string, src []byte) (hcl.Body, error) {
 	if bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff")) {
 		return nil, fmt.Errorf("%s is encoded as UTF-16; Terraform reads only UTF-8", path)
@@ -43,8 +44,17 @@ func (s Sources) Parse(path string, src []byte) (hcl.Body, error) {
 	if body, ok := parseInPieces(path, src); ok {
 		return body, nil
 	}
-	file, diags := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
-	return file.Body, s.Error(diags)
+	body, diags := parseNative(path, src, hcl.InitialPos)
+	return body, s.Error(diags)
+}
+
+func parseNative(path string, src []byte, start hcl.Pos) (*hclsyntax.Body, hcl.Diagnostics) {
+	file, diags := hclsyntax.ParseConfig(src, path, start)
+	body, _ := file.Body.(*hclsyntax.Body) // it never is anything else
+	if !diags.HasErrors() {
+		outlineTypes(body)
+	}
+	return body, diags
 }
 
 // Text returns the source text in a range.
@@ -70,9 +80,8 @@ func parseInPieces(path string, src []byte) (*hclsyntax.Body, bool) {
 			end = starts[i+1].Byte
 		}
 		group.Go(func() error {
-			file, diags := hclsyntax.ParseConfig(src[start.Byte:end], path, start)
-			body, ok := file.Body.(*hclsyntax.Body)
-			if !ok || diags.HasErrors() || len(body.Attributes) > 0 {
+			body, diags := parseNative(path, src[start.Byte:end], start)
+			if diags.HasErrors() || len(body.Attributes) > 0 {
 				return errors.ErrUnsupported
 			}
 			bodies[i] = body
