@@ -114,7 +114,7 @@ func (q *query) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if q.yaml {
-		return q.emit(cmd, "", writing(view.HostYAML(host)))
+		return q.emit(cmd, "", func(w io.Writer) error { return view.HostYAML(w, host) })
 	}
 	return q.emit(cmd, "\n", writing(view.Host(host)))
 }
@@ -155,7 +155,7 @@ func (q *query) printList(cmd *cobra.Command, inv *inventory, view *render.View)
 		return err
 	}
 	if q.yaml {
-		return q.emit(cmd, "", writing(view.ListYAML()))
+		return q.emit(cmd, "", view.ListYAML)
 	}
 	return q.emit(cmd, "\n", view.List)
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"io"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
@@ -8,11 +9,13 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/yamlout"
 )
 
-// HostYAML returns the output of --host --yaml.
-func (v *View) HostYAML(host *model.Host) []byte { return yamlout.Dump(model.AsMap(v.HostVars(host))) }
+// HostYAML writes the output of --host --yaml.
+func (v *View) HostYAML(w io.Writer, host *model.Host) error {
+	return yamlout.Dump(w, model.AsMap(v.HostVars(host)))
+}
 
-// ListYAML returns the output of --list --yaml. Each host and group has its content where it first appears.
-func (v *View) ListYAML() []byte {
+// ListYAML writes the output of --list --yaml. Each host and group has its content where it first appears.
+func (v *View) ListYAML(w io.Writer) error {
 	members := v.members()
 	seenGroups, seenHosts := map[*model.Group]bool{}, map[*model.Host]bool{}
 	var describe func(*model.Group) *value.Map
@@ -31,7 +34,7 @@ func (v *View) ListYAML() []byte {
 			if !seenHosts[host] {
 				seenHosts[host], vars = true, unshared(v.HostVars(host), host)
 			}
-			hosts.Add(host.Name, model.AsMap(vars))
+			hosts.Add(host.Name, yamlout.Deferred(func() *value.Map { return model.AsMap(vars) }))
 		}
 		body.AddFilled("children", children)
 		body.AddFilled("hosts", hosts)
@@ -42,7 +45,7 @@ func (v *View) ListYAML() []byte {
 	}
 	top := &value.Map{}
 	top.AddFilled("all", describe(v.Inventory.All))
-	return yamlout.Dump(top)
+	return yamlout.Dump(w, top)
 }
 
 // unshared copies the values that the source gives the host itself. Ansible does so for each host of a range,

@@ -5,6 +5,7 @@ package yamlout
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,24 +17,34 @@ import (
 const (
 	foldColumn   = 80
 	maxSimpleKey = 128
+	flushSize    = 64 << 10
 )
+
+// Deferred is a mapping that is built when it is needed, so that a large document is never whole in memory.
+// It is called twice, and must give the very same values each time.
+type Deferred func() *value.Map
 
 // Dump writes v as ansible-inventory does: keys sorted, long lines folded, and shared values behind anchors.
 // Unlike Ansible it keeps the !unsafe of text that holds a template, which would otherwise run when read back.
-func Dump(v any) []byte {
-	e := emitter{anchors: map[any]*anchor{}}
+func Dump(w io.Writer, v *value.Map) error {
+	e := emitter{sink: w, anchors: map[any]*anchor{}}
 	e.findShared(v)
-	return e.document(v)
+	e.document(v)
+	e.flush()
+	return e.err
 }
 
 // Tidy writes v for people to edit: in its own order, unfolded, and with no anchors.
-func Tidy(v any) []byte {
+func Tidy(v *value.Map) []byte {
 	e := emitter{tidy: true}
-	return e.document(v)
+	e.document(v)
+	return e.out
 }
 
 type emitter struct {
 	out       []byte
+	sink      io.Writer // if set, it takes out between lines
+	err       error     // the first that sink gave
 	lineStart int
 	tidy      bool
 	anchors   map[any]*anchor
@@ -47,8 +58,11 @@ type anchor struct {
 }
 
 func (e *emitter) findShared(v any) {
-	switch v.(type) {
+	switch v := v.(type) {
 	case *value.List, *value.Map, value.Vault:
+	case Deferred:
+		e.findSharedIn(v())
+		return
 	default:
 		return
 	}
@@ -66,9 +80,13 @@ func (e *emitter) findShared(v any) {
 			e.findShared(item)
 		}
 	case *value.Map:
-		for _, entry := range e.ordered(v) {
-			e.findShared(entry.Value)
-		}
+		e.findSharedIn(v)
+	}
+}
+
+func (e *emitter) findSharedIn(m *value.Map) {
+	for _, entry := range e.ordered(m) {
+		e.findShared(entry.Value)
 	}
 }
 
@@ -86,12 +104,16 @@ func (e *emitter) ordered(m *value.Map) []value.Entry {
 	if e.tidy || max(texts, numbers) < len(m.Entries) {
 		return m.Entries
 	}
-	return slices.SortedFunc(slices.Values(m.Entries), func(a, b value.Entry) int {
+	byKey := func(a, b value.Entry) int {
 		if texts > 0 {
 			return strings.Compare(value.KeyText(a.Key), value.KeyText(b.Key))
 		}
 		return cmp.Compare(magnitude(a.Key), magnitude(b.Key))
-	})
+	}
+	if slices.IsSortedFunc(m.Entries, byKey) {
+		return m.Entries
+	}
+	return slices.SortedFunc(slices.Values(m.Entries), byKey)
 }
 
 func magnitude(key any) float64 {
@@ -102,20 +124,28 @@ func magnitude(key any) float64 {
 	return f
 }
 
-func (e *emitter) document(v any) []byte {
-	if m, ok := v.(*value.Map); ok && len(m.Entries) > 0 {
-		e.mapping(m, 0, true)
-	} else {
-		e.node(v, 0, false)
-		e.out = e.out[1:]
+func (e *emitter) document(m *value.Map) {
+	if len(m.Entries) == 0 {
+		e.write("{}")
 	}
-	return append(e.out, '\n')
+	e.mapping(m, 0, true)
+	e.write("\n")
+}
+
+func (e *emitter) flush() {
+	if e.err == nil {
+		_, e.err = e.sink.Write(e.out)
+	}
+	e.out = e.out[:0]
 }
 
 func (e *emitter) write(text string) { e.out = append(e.out, text...) }
 
 func (e *emitter) newline(indent int) {
 	e.out = append(e.out, '\n')
+	if e.sink != nil && len(e.out) >= flushSize {
+		e.flush()
+	}
 	e.lineStart = len(e.out)
 	e.write(strings.Repeat(" ", indent))
 }
@@ -127,6 +157,9 @@ func (e *emitter) pastFold() bool {
 // node writes v after the colon or dash of a collection at this indent. After a dash, compact is true: a
 // collection may start on the same line.
 func (e *emitter) node(v any, indent int, compact bool) {
+	if build, ok := v.(Deferred); ok {
+		v = build()
+	}
 	afterKey := !compact
 	if a := e.anchors[v]; a != nil && a.id > 0 {
 		if a.written {

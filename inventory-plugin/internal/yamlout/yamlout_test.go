@@ -1,6 +1,10 @@
 package yamlout_test
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -19,11 +23,44 @@ func TestAnyTextReadsBackAsItself(t *testing.T) {
 		inner, want := &value.Map{}, &value.Map{}
 		inner.Add(text.Draw(t, "key"), &value.List{text.Draw(t, "item"), value.Unsafe(text.Draw(t, "unsafe"))})
 		want.Add(text.Draw(t, "top"), inner)
-		for _, written := range [][]byte{yamlout.Dump(want), yamlout.Tidy(want)} {
+		var dumped bytes.Buffer
+		if err := yamlout.Dump(&dumped, want); err != nil {
+			t.Fatal(err)
+		}
+		for _, written := range [][]byte{dumped.Bytes(), yamlout.Tidy(want)} {
 			got, err := (&document.Loader{Notes: &model.Notes{}}).Parse(written, model.Origin{})
 			if err != nil || !value.Equal(got, want) {
 				t.Fatalf("%s\nreads as %s, %v", written, value.Brief(got), err)
 			}
 		}
 	})
+}
+
+func TestALongDocumentIsWrittenWhileItIsBuilt(t *testing.T) {
+	var got, want bytes.Buffer
+	writtenBeforeLast := 0
+	shared, top, whole := &value.List{strings.Repeat("long text ", 20)}, &value.Map{}, &value.Map{}
+	for i := range 1000 {
+		vars := &value.Map{}
+		vars.Add("own", strings.Repeat("folded text ", 20))
+		vars.Add("shared", shared)
+		whole.Add(fmt.Sprint("h", i), vars)
+		top.Add(fmt.Sprint("h", i), yamlout.Deferred(func() *value.Map {
+			writtenBeforeLast = got.Len()
+			return vars
+		}))
+	}
+	if err := errors.Join(yamlout.Dump(&got, top), yamlout.Dump(&want, whole)); err != nil {
+		t.Fatal(err)
+	}
+	if got.String() != want.String() || strings.Count(got.String(), "*id001") != 999 {
+		t.Errorf("deferred mappings give other text:\n%.500s", &got)
+	}
+	if writtenBeforeLast < got.Len()/2 {
+		t.Errorf("only %d of %d bytes were written before the last host was built", writtenBeforeLast, got.Len())
+	}
+	_, closed := io.Pipe()
+	if err := errors.Join(closed.Close(), yamlout.Dump(closed, top)); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v; want the writer's error", err)
+	}
 }
