@@ -71,7 +71,7 @@ func (inv *inventory) oneHost(name string) (*model.Host, error) {
 	case err != nil:
 		return nil, err
 	case len(hosts) == 0:
-		return nil, fmt.Errorf("there is no host %s%s", name, inv.hint(name))
+		return nil, fmt.Errorf("there is no host %s%s", name, spelling.Hint(name, model.HostNames(inv.Hosts)))
 	case len(hosts) > 1:
 		return nil, fmt.Errorf("%s stands for %d hosts, such as %s; expected one", name, len(hosts), strings.Join(model.HostNames(hosts[:2]), " and "))
 	}

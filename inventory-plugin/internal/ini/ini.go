@@ -3,6 +3,7 @@ package ini
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
 )
+
+// ErrLikeYAML is in the error for a line that would make sense as YAML.
+var ErrLikeYAML = errors.New("it looks like YAML")
 
 // Parse adds what text says to the inventory. Errors name the line, and never quote a value.
 func Parse(inv *model.Inventory, text string, file model.Origin) error {
@@ -140,7 +144,7 @@ func (p *parser) host(line string) error {
 		return p.at.Errorf("%w", err)
 	}
 	if name := words[0].text; name == "---" || strings.HasSuffix(name, ":") {
-		return p.at.Errorf("%q is no host name; if this file is YAML, give it the extension .yml", name)
+		return p.at.Errorf("%q is no host name; %w", name, ErrLikeYAML)
 	}
 	vars := make([]*model.Var, len(words)-1)
 	for i, word := range words[1:] {

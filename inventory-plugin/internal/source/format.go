@@ -22,6 +22,8 @@ const (
 	formatProgram
 )
 
+var yamlExtensions = []string{".yml", ".yaml", ".json"}
+
 // yamlStart matches a first line that no INI file has: a YAML indicator, or a key with no = before its colon.
 var yamlStart = regexp.MustCompile(`^(---|[{%?&!]|- |[^=#\[][^=#]*:(\s|$)|.:(\s|$))`)
 
@@ -38,7 +40,7 @@ func formatOf(path string, info fs.FileInfo, data []byte) format {
 		return formatTOML
 	case bytes.HasPrefix(first, []byte("{")) && tfstate.IsState(data):
 		return formatState
-	case slices.Contains([]string{"", ".yml", ".yaml", ".json"}, extension) && yamlStart.Match(first):
+	case (extension == "" || slices.Contains(yamlExtensions, extension)) && yamlStart.Match(first):
 		return formatYAML
 	}
 	return formatINI

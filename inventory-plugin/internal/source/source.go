@@ -204,7 +204,13 @@ func (l *loader) file(path string, info fs.FileInfo) error {
 			return err
 		}
 		return yamlsource.Parse(l.Inventory, root, file)
-	default:
-		return ini.Parse(l.Inventory, string(data), file)
 	}
+	err = ini.Parse(l.Inventory, string(data), file)
+	switch {
+	case err != nil && slices.Contains(yamlExtensions, filepath.Ext(path)):
+		return fmt.Errorf("%w; the file was read as INI, because its first line is neither a YAML key nor the start of JSON", err)
+	case errors.Is(err, ini.ErrLikeYAML) && filepath.Ext(path) != "":
+		return fmt.Errorf("%w; give it the extension .yml, in lower case", err)
+	}
+	return err
 }

@@ -20,8 +20,12 @@ func Hinter(known []string) func(typed string) string {
 
 // Hint returns " (did you mean X?)" for the known name nearest to a mistyped one, or "" if none is near.
 func Hint(typed string, known []string) string {
-	best, nearest := "", min(2, (len(typed)+1)/2)+1
+	best, nearest := "", min(3, (len(typed)+1)/2+1, len(typed))
 	for _, name := range known {
+		if strings.HasPrefix(name, typed+".") { // a host's short name
+			best = name
+			break
+		}
 		if name == typed || max(len(name)-len(typed), len(typed)-len(name)) >= nearest {
 			continue
 		}

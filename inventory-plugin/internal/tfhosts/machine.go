@@ -42,6 +42,9 @@ func (im *Importer) machine(resource *tfstate.Resource, at model.Origin, options
 	if err := m.checkPaths(); err != nil {
 		return err
 	}
+	for _, path := range m.common.paths() {
+		im.sharedPaths[path] = im.sharedPaths[path] || m.Has(path)
+	}
 	name, err := m.name()
 	if err != nil {
 		return err
@@ -58,14 +61,7 @@ func (im *Importer) machine(resource *tfstate.Resource, at model.Origin, options
 
 // checkPaths catches a misspelt attribute, which would otherwise read as one that is not set.
 func (m machine) checkPaths() error {
-	paths := slices.Concat(m.own.Name, m.own.Address)
-	for _, key := range m.own.GroupBy {
-		paths = append(paths, key.Path)
-	}
-	for _, export := range m.own.Vars {
-		paths = append(paths, export.Path)
-	}
-	for _, path := range paths {
+	for _, path := range m.own.paths() {
 		if name, _, _ := strings.Cut(path, "."); !m.Has(path) {
 			return fmt.Errorf("the config names %s, but the resource has no such attribute%s", path, spelling.Hint(name, m.Names()))
 		}

@@ -1,5 +1,7 @@
 package tfhosts
 
+import "slices"
+
 // Options say which resources of one state are hosts. The zero Options finds declared hosts and the machines
 // of the built-in types.
 type Options struct {
@@ -22,6 +24,17 @@ type Mapping struct {
 	Groups  []string
 	GroupBy []GroupKey
 	Vars    []Export
+}
+
+func (m Mapping) paths() []string {
+	paths := slices.Concat(m.Name, m.Address)
+	for _, key := range m.GroupBy {
+		paths = append(paths, key.Path)
+	}
+	for _, export := range m.Vars {
+		paths = append(paths, export.Path)
+	}
+	return paths
 }
 
 // GroupKey puts a host in a group for each value of an attribute.

@@ -3,10 +3,14 @@ package tfhosts
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfstate"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
 )
@@ -16,6 +20,8 @@ type Importer struct {
 	inv       *model.Inventory
 	owners    map[claim]model.Origin
 	groupVars map[[2]string]*model.Var
+	// sharedPaths says of each path that is meant for all machines of the current state whether any has it.
+	sharedPaths map[string]bool
 }
 
 // claim is a host name. A machine and a declared host may share one: the declaration then adds to the machine.
@@ -31,6 +37,7 @@ func NewImporter(inv *model.Inventory) *Importer {
 
 // Import adds the resources of the state in file.
 func (im *Importer) Import(resources []*tfstate.Resource, file string, options Options) error {
+	im.sharedPaths = map[string]bool{}
 	// Machines come first, so that what is declared about one wins.
 	for _, pass := range []func(*tfstate.Resource, model.Origin, Options) error{im.machine, im.declaration} {
 		for _, resource := range resources {
@@ -40,11 +47,43 @@ func (im *Importer) Import(resources []*tfstate.Resource, file string, options O
 			}
 		}
 	}
+	im.warnOfSlips(resources, model.Origin{File: file}, options)
 	return nil
 }
 
+// warnOfSlips points out what the config names in vain. It is no error, since the next apply may add it.
+func (im *Importer) warnOfSlips(resources []*tfstate.Resource, at model.Origin, options Options) {
+	for _, path := range slices.Sorted(maps.Keys(im.sharedPaths)) {
+		if !im.sharedPaths[path] {
+			im.inv.Warn(at.Finding(model.IgnoredText, "the config names %s, but no machine has such an attribute", path))
+		}
+	}
+	absent, unnamed := maps.Clone(options.Types), map[string]bool{}
+	for _, resource := range resources {
+		delete(absent, resource.Type)
+		if _, named := options.Types[resource.Type]; !named {
+			unnamed[resource.Type] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(absent)) {
+		if hint := spelling.Hint(name, slices.Sorted(maps.Keys(unnamed))); hint != "" {
+			im.inv.Warn(at.Finding(model.IgnoredText, "the config names the type %s, but no resource has it%s", name, hint))
+		}
+	}
+}
+
+// sameResource holds for one state that is reached by two paths.
+func sameResource(a, b model.Origin) bool {
+	if a == b || a.Resource != b.Resource {
+		return a == b
+	}
+	infoA, errA := os.Stat(a.File)
+	infoB, errB := os.Stat(b.File)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 func (im *Importer) addHost(c claim, groups []string, vars []*model.Var, at model.Origin) error {
-	if owner, taken := im.owners[c]; taken && owner != at {
+	if owner, taken := im.owners[c]; taken && !sameResource(owner, at) {
 		remedy := "give them different names, or set `name: resource.slug` for this source in .ensure-inventory.yml"
 		if c.declared {
 			remedy = "give them different names"

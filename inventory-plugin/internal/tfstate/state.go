@@ -3,6 +3,7 @@ package tfstate
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,25 +49,39 @@ type envelope struct {
 	} `json:"values"`
 }
 
-// IsState reports whether a JSON file with no telling name is state. It is not if it is malformed.
+// IsState reports whether a JSON file with no telling name is state. It goes by the first mark that it finds, so
+// that a damaged state is reported as one. In an inventory, no top-level key holds a string.
 func IsState(data []byte) bool {
 	if !bytes.Contains(data, []byte(`"lineage"`)) && !bytes.Contains(data, []byte(`"format_version"`)) {
 		return false
 	}
-	var marks struct {
-		Lineage       string `json:"lineage"`
-		FormatVersion string `json:"format_version"`
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if start, _ := decoder.Token(); start != json.Delim('{') {
+		return false
 	}
-	return json.Unmarshal(data, &marks) == nil && marks.Lineage+marks.FormatVersion != ""
+	for {
+		var text json.RawMessage
+		key, err := decoder.Token()
+		if err != nil || decoder.Decode(&text) != nil {
+			return false
+		}
+		if (key == "lineage" || key == "format_version") && text[0] == '"' {
+			return true
+		}
+	}
 }
 
 // Parse returns the resources in raw state or in the output of `show -json`.
 func Parse(data []byte, file string) ([]*Resource, error) {
 	at := model.Origin{File: file}
+	atOffset := func(offset int64) model.Origin { return at.At(1 + bytes.Count(data[:offset], []byte("\n"))) }
 	var state envelope
 	err := json.Unmarshal(data, &state)
 	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, at.At(1+bytes.Count(data[:fault.Offset], []byte("\n"))).Errorf("%w: %w", errIncomplete, err)
+		return nil, atOffset(fault.Offset).Errorf("%w: %w", errIncomplete, err)
+	}
+	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, atOffset(fault.Offset).Errorf("this is no Terraform state: %s cannot be the JSON %s", cmp.Or(fault.Field, "it"), fault.Value)
 	}
 	switch {
 	case err != nil:
