@@ -88,8 +88,12 @@ func judgeDecimal(key string, s Scalar, d Dialect) (Check, bool) {
 		return CheckNumber, true
 	case strings.Contains(s.Text, "_") && !groupedByThousands.MatchString(s.Text):
 		return CheckNumber, !namesQuantity(key)
+	case key == "defaultMode": // the API wants the number, and prints 0777 as 511
+		if (d == Ansible || d == Kubernetes) && isModeWithoutZero(s.Text) && s.Text != "511" {
+			return CheckOctal, false
+		}
 	case d == Ansible && isModeWithoutZero(s.Text) && endsIn(key, modeWords):
-		return CheckOctal, key != "defaultMode"
+		return CheckOctal, true
 	}
 	return "", false
 }

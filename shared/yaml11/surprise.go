@@ -60,7 +60,11 @@ func SurpriseInValue(key string, value *Node, d Dialect) *Surprise {
 		return nil
 	}
 	if n, ok := s.value.(int64); ok && check == CheckOctal && s.Rule == RuleDecimal {
-		message := fmt.Sprintf(`%d is read in base 10 by %s, which makes it the mode 0%o; write "0%d"`, n, d.consumer(), n, n)
+		remedy := fmt.Sprintf("0%d", n)
+		if quote {
+			remedy = `"` + remedy + `"`
+		}
+		message := fmt.Sprintf("%d is read in base 10 by %s, which makes it the mode 0%o; write %s", n, d.consumer(), n, remedy)
 		return &Surprise{check, message, quote}
 	}
 	return &Surprise{check, describe(s, d, quote), quote}

@@ -47,7 +47,7 @@ func TestSurprises(t *testing.T) {
 			"unreadable":   {"a: =", "a: 2001-13-45"},
 		},
 		Kubernetes: {
-			"quiet":        {"defaultMode: 0644", "mode: 0400", "mode: 0o400", "port: 22:22", "since: 2001-12-14", "memory: 129e6", "cpu: 1.0", "hostNetwork: yes"},
+			"quiet":        {"defaultMode: 0644", "defaultMode: 420", "defaultMode: 511", "mode: 0400", "mode: 0o400", "port: 22:22", "since: 2001-12-14", "memory: 129e6", "cpu: 1.0", "hostNetwork: yes"},
 			"octal":        {"a: 0300"},
 			"lost-digits":  {"a: 08", "version: 1.0", "a: 123456789012345678901234567890"},
 			"exponent":     {"a: 12e34", "commit: 1e3"},
@@ -103,5 +103,12 @@ func TestQuotesAndTagsEndAllSurprise(t *testing.T) {
 		if SurpriseInValue("country", n, Ansible) != nil || SurpriseInKey(n, Ansible) != nil || SurpriseInText(n, Ansible) != nil {
 			t.Errorf("%s is a surprise", n.Text)
 		}
+	}
+}
+
+func TestAVolumesModeIsNeverToBeQuoted(t *testing.T) {
+	verdict, message := judge("defaultMode: 644", Kubernetes)
+	if want := "644 is read in base 10 by Kubernetes, which makes it the mode 01204; write 0644"; verdict != "octal?" || message != want {
+		t.Errorf("got %s, %q; want %q", verdict, message, want)
 	}
 }

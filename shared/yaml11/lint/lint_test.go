@@ -35,6 +35,8 @@ func TestCheck(t *testing.T) {
 		{"a manifest in a playbook", "", "- definition: {apiVersion: v1, kind: Pod, mode: 0400}", nil},
 		{"labels", "", pod + "metadata: {labels: {a: true, b: 1.5, c: x, d: }}", []string{"3:24 kubernetes boolean true=true", "3:33 kubernetes number 1.5=1.5"}},
 		{"containers", "", pod + "containers:\n- args: [80]\n  env: [{value: on}]\n  port: 80", []string{"4:10 kubernetes number 80=80", "5:17 kubernetes boolean on=true"}},
+		{"names", "", pod + "metadata: {namespace: 2024, generation: 1}", []string{"3:23 kubernetes number 2024=2024"}},
+		{"a Service's selector", "", "apiVersion: v1\nkind: Service\nspec: {selector: {v: 2}}", []string{"3:22 kubernetes number 2=2"}},
 		{"a ConfigMap", "", "apiVersion: v1\nkind: ConfigMap\ndata: {mode: 0644}", []string{"3:14 kubernetes octal 0644=420"}},
 		{"a schema of labels", "", pod + "properties: {matchLabels: {nullable: true}}", nil},
 

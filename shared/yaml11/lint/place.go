@@ -31,8 +31,12 @@ func (p place) takesOnlyText() bool {
 	switch p.parent {
 	case "labels", "annotations":
 		return p.grandparent == "metadata"
+	case "metadata":
+		return p.grandparent == "" && (p.key == "name" || p.key == "namespace")
 	case "matchLabels", "nodeSelector":
 		return true
+	case "selector":
+		return p.kind == "Service"
 	case "data", "stringData":
 		return p.grandparent == "" && (p.kind == "ConfigMap" || p.kind == "Secret")
 	case "env":
