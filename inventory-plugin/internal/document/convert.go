@@ -14,13 +14,14 @@ import (
 type converter struct {
 	*Loader
 	file model.Origin
+	lint bool                 // never in JSON, where quotes leave no doubt about a type
 	done map[*yaml11.Node]any // so that an alias shares its anchor's value
 }
 
 // convert returns the value of n, which stands under key.
 func (c *converter) convert(n *yaml11.Node, key string) any {
 	if n.Kind < yaml11.Sequence {
-		if c.Lint {
+		if c.lint {
 			c.note(n, key, yaml11.SurpriseInValue(key, n, yaml11.Ansible))
 		}
 		return scalar(n)
@@ -38,7 +39,7 @@ func (c *converter) convert(n *yaml11.Node, key string) any {
 	}
 	m := &value.Map{Entries: make([]value.Entry, len(n.Pairs))}
 	for i, pair := range n.Pairs {
-		if c.Lint {
+		if c.lint {
 			c.note(pair.Key, "", yaml11.SurpriseInKey(pair.Key, yaml11.Ansible))
 		}
 		name := scalar(pair.Key)

@@ -76,7 +76,7 @@ func (l *Loader) Parse(data []byte, file model.Origin) (any, error) {
 	for _, duplicate := range doc.Duplicates {
 		l.Notes.Warn(file.At(duplicate.Second.Line).Finding(model.IgnoredText, "%s, and only the last value counts", duplicate))
 	}
-	c := converter{Loader: l, file: file, done: map[*yaml11.Node]any{}}
+	c := converter{Loader: l, file: file, lint: l.Lint && !doc.JSON, done: map[*yaml11.Node]any{}}
 	return c.convert(doc.Root, ""), nil
 }
 
