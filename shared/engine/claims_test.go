@@ -52,8 +52,33 @@ func TestDriftedClaimIsStillDefended(t *testing.T) {
 	r.apply(by("terraform", line("f", "Port 22")))
 	r.Write("f", "Port 2222\n")
 	_ = r.refuse("terraform claims", line("f", "Port 2222"))
-	r.apply(line("f", "Debug no"))
+	_ = r.refuse("terraform claims", line("f", "Port 3", "regexp", "^#?Port"))
+	r.apply(line("f", "Debug no"), line("f", "Ports 1"))
 	r.wantDrift("f")
+}
+
+func TestOwnDriftedClaimIsSupersededHoweverItIsNamed(t *testing.T) {
+	byKey, byPattern := line("f", "Port 22"), line("f", "Port 23", "regexp", `^Port\s`)
+	for _, specs := range [][2]spec{
+		{byKey, byPattern}, {byPattern, byKey}, {byKey, with(byPattern, "state", "absent")}, {byPattern, of("line", "f", "key", "Port", "state", "absent")},
+	} {
+		r := newRig(t)
+		r.apply(specs[0])
+		r.Write("f", "")
+		r.apply(specs[1])
+		r.wantDrift()
+	}
+}
+
+func TestClaimsHoldUnderEveryHardLink(t *testing.T) {
+	r := newRig(t)
+	r.must(os.Link(r.Write("a", ""), r.Path("b")))
+	_ = r.refuse("hard links to one file", line("a", "x 1"), line("b", "y 1"))
+	r.apply(by("terraform", line("a", "k 1")))
+	_ = r.refuse("terraform claims", line("b", "k 2"))
+	r.apply(line("b", "other 1"))
+	r.apply(line("b", "k 2", "takeover", true))
+	r.want("claims", r.claims(), []string{"b cli line other", "b cli line k"})
 }
 
 func TestTakingTheModeLeavesTheContentClaimed(t *testing.T) {

@@ -38,7 +38,7 @@ func (r *rig) destroy(instance *engine.Instance, words string) {
 }
 
 func TestRevertPutsEverythingBack(t *testing.T) {
-	const original = "a 1\r\nb 1\r\nb 2\r\n# BEGIN ensure old\r\nx\r\n# END ensure old\r\n"
+	const original = "a 1\r\nb 1\r\n[s]\r\nb 2\r\n[t]\r\nb 1\r\n# BEGIN ensure old\r\nx\r\n# END ensure old\r\n"
 	for name, versions := range map[string][]spec{
 		"a new file and its parents": {file("p/q/new", "1"), file("p/q/new", "2")},
 		"a replaced file":            {file("f", "1", "mode", "0600"), file("f", "2", "mode", "0666")},
@@ -47,6 +47,8 @@ func TestRevertPutsEverythingBack(t *testing.T) {
 		"an added line":              {line("f", "c 1"), line("f", "c 2")},
 		"a replaced line":            {line("f", "a 2"), line("f", "a 3")},
 		"collapsed lines":            {line("f", "b 3", "on_multiple", "all")},
+		"collapsed into the middle":  {line("f", "b 2", "on_multiple", "all")},
+		"removed copies":             {line("f", "b 1")},
 		"a line whose key changes":   {line("f", "a 2"), line("f", "c 1", "sensitive", true), line("f", "# note")},
 		"a line in a new file":       {line("p/new", "a 1"), line("p/new", "b 1")},
 		"backrefs":                   {line("f", `z \1`, "regexp", `^a (\d)`, "backrefs", true)},
@@ -121,6 +123,22 @@ func TestDestroyWithoutTheStateFileRemovesWhatItCreated(t *testing.T) {
 	r.must(os.Remove(r.State))
 	r.destroy(instance, "")
 	r.want("files", r.names(), []string(nil))
+}
+
+func TestWhatCannotBeRevertedIsSaid(t *testing.T) {
+	r := newRig(t)
+	r.Write("src/a", "")
+	r.Write("dst/theirs", "")
+	request := r.request(of("tree", "dst", "source", "src", "purge", true))
+	request.Instance, request.Check = &engine.Instance{Token: "t"}, true
+	report, err := r.engine.Apply(t.Context(), request)
+	r.must(err)
+	r.want("warnings", report.Warnings, []string{"purge removes " + r.Path("dst/theirs") + ", which destroy does not bring back"})
+
+	needRoot(t)
+	r.chmod(r.Write("program", ""), 0o4755)
+	r.destroy(r.create(of("mode", "program", "owner", "nobody")), "setuid")
+	r.wantMode("program", 0o755)
 }
 
 func TestKeepAndDelete(t *testing.T) {

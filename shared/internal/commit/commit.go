@@ -53,6 +53,12 @@ func Run(ctx context.Context, changes []*Change, progress func(done, total int))
 	if err == nil {
 		err = stageAll(ctx, changes, progress)
 	}
+	// A change of attributes alone can be taken back, so it goes before the renames.
+	for _, c := range changes {
+		if err == nil && c.After.Type != fsys.Dir && !c.Rewritten() {
+			opened, err = append(opened, c), c.setAttrs(c.attrs())
+		}
+	}
 	if err != nil {
 		for _, c := range changes {
 			c.pending.Discard()
@@ -92,7 +98,7 @@ func rollBack(opened []*Change) (err error) {
 		if !c.Before.Exists() {
 			err = errors.Join(err, fsys.Remove(c.Path, fsys.Dir))
 		} else if now, _ := fsys.Lstat(c.Path); now.Attrs != c.Before.Attrs {
-			err = errors.Join(err, fsys.SetAttrs(c.Path, fsys.Dir, c.Before.Attrs))
+			err = errors.Join(err, fsys.SetAttrs(c.Path, c.Before.Type, c.Before.Attrs))
 		}
 	}
 	return err
@@ -126,7 +132,9 @@ func stageAll(ctx context.Context, changes []*Change, progress func(done, total 
 // directories their modes.
 func finishAll(changes []*Change) (err error) {
 	for _, c := range slices.Backward(changes) {
-		if err == nil || c.After.Type == fsys.Dir {
+		if c.After.Type != fsys.Dir && !c.Rewritten() {
+			c.Done = true
+		} else if err == nil || c.After.Type == fsys.Dir {
 			failure := c.finish()
 			c.Done, err = failure == nil, errors.Join(err, failure)
 		}
@@ -137,7 +145,7 @@ func finishAll(changes []*Change) (err error) {
 func (c *Change) finish() error {
 	if c.Before.Type == fsys.File && c.Rewritten() {
 		if now, err := fsys.Lstat(c.Path); err != nil || now != c.Info {
-			return errors.Join(err, fmt.Errorf("%s was changed after it was read, by another program or under another name, and is left as it is; run again", c.Path))
+			return errors.Join(err, fmt.Errorf("%s was changed after it was read, by another program, and is left as it is; run again", c.Path))
 		}
 		if err := c.backUp(); err != nil {
 			return err

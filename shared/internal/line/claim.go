@@ -51,13 +51,46 @@ func (e editor) claimKey() string {
 	return key
 }
 
-// Recall rebuilds the editor of a claim, taking the line's text from content.
-// It returns nil if the line is not there.
-func Recall(claim state.Claim, content []byte) (part.Editor, error) {
+// ofClaim returns an editor with a claim's options, and no line.
+func ofClaim(claim state.Claim) editor {
 	e := editor{Line: &kind.Line{IgnoreCase: claim.Options["ignore_case"] != ""}, quiet: true}
 	for name, field := range recorded(e.Line) {
 		*field = claim.Options[name]
 	}
+	return e
+}
+
+// Contends reports whether e is about the same line as a claim that names it in
+// another way, such as by a pattern. The claim's text is unknown, so its key
+// stands in for it.
+func (e editor) Contends(claim state.Claim) bool {
+	mine, theirs := e.Claim(), ofClaim(claim)
+	if claim.Kind != mine.Kind || claim.Scope != mine.Scope || claim.Digest == mine.Digest {
+		return false
+	}
+	if theirs.Regexp == "" && !digest.Hidden(claim.Key) {
+		theirs.Key = claim.Key
+	}
+	if !e.Wanted() { // a removal by text alone is about that text only
+		return (e.Key != "" || e.Regexp != "") && (e.selectsKey(theirs.Key) || theirs.selectsKey(e.Key))
+	}
+	return e.selectsKey(theirs.Key) || theirs.selects(e.Line.Line) || digest.SameName(claim.Key, firstWord(e.Line.Line))
+}
+
+func (e editor) selectsKey(key string) bool {
+	return key != "" && (e.selects(key+" ") || e.selects(key+"="))
+}
+
+func (e editor) selects(line string) bool {
+	e.RegionStart, e.RegionEnd = "", ""
+	s, err := e.search([]byte(line))
+	return err == nil && len(s.others) > 0
+}
+
+// Recall rebuilds the editor of a claim, taking the line's text from content.
+// It returns nil if the line is not there.
+func Recall(claim state.Claim, content []byte) (part.Editor, error) {
+	e := ofClaim(claim)
 	if shape := claim.Options["backrefs"]; shape != "" {
 		return recallRewriter(e, shape, claim.Digest, content)
 	}

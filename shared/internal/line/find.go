@@ -66,7 +66,7 @@ func (e editor) selectingKey() (key, enders string) {
 
 // guessesKey reports whether only a first word that repeats selects other lines.
 func (e editor) guessesKey() bool {
-	return e.Key == "" && e.Regexp == "" && e.Match == "" && repeats(firstWord(e.Line.Line))
+	return e.Key == "" && e.Regexp == "" && e.Match == "" && repeats(e.Line.Line)
 }
 
 func (e editor) region(doc *text.Doc) (from, to int, err error) {

@@ -20,19 +20,36 @@ var repeating = []string{
 	"include", "includeoptional", "@include", "@includedir", "loadmodule", "blacklist", "install",
 	// sshd, ssh and web servers
 	"hostkey", "acceptenv", "sendenv", "listenaddress", "listen", "match", "host", "identityfile", "subsystem",
-	// PAM, sudoers, pg_hba.conf, APT and systemd
-	"auth", "account", "session", "defaults", "local", "hostssl", "deb", "deb-src", "environment",
+	// PAM, sudoers, pg_hba.conf and APT
+	"auth", "account", "session", "defaults", "local", "hostssl", "deb", "deb-src", "-session",
+	// systemd
+	"environment", "environmentfile", "execstartpre", "execstartpost", "execstoppost", "after", "before", "wants", "requires",
 }
 
-// repeatingPrefixes start SSH keys, cron's nicknames, devices and iptables rules.
-var repeatingPrefixes = []string{"ssh-", "ecdsa-sha2-", "sk-ssh-", "sk-ecdsa-", "@", "/dev/", "-a", "-i"}
+// repeatingPrefixes start cron's nicknames, paths and iptables rules.
+var repeatingPrefixes = []string{"@", "/", "-a", "-i"}
 
-// repeats reports whether a first word is no safe key.
-func repeats(word string) bool {
-	word = strings.ToLower(word)
-	isAddress := strings.Count(word, ":") >= 2 && strings.Trim(word, "0123456789abcdef:") == ""
-	return isAddress || !strings.ContainsFunc(word, unicode.IsLetter) || slices.Contains(repeating, word) ||
-		slices.ContainsFunc(repeatingPrefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+// tableColumns, as a second word, show a table whose first column repeats:
+// PAM, limits.conf or sudoers.
+var tableColumns = []string{"required", "requisite", "sufficient", "optional", "include", "substack", "soft", "hard", "-"}
+
+var sshKeyTypes = []string{"ssh-rsa", "ssh-dss", "ssh-ed25519", "ecdsa-sha2-", "sk-ssh-", "sk-ecdsa-"}
+
+// repeats reports whether a line's first word is no safe key.
+func repeats(line string) bool {
+	line = strings.ToLower(line)
+	first, words := firstWord(line), strings.Fields(line)
+	isAddress := strings.Count(first, ":") >= 2 && strings.Trim(first, "0123456789abcdef:") == ""
+	isShare := strings.Contains(first, ":/")
+	isTableRow := len(words) > 2 && (slices.Contains(tableColumns, words[1]) || strings.HasPrefix(words[1], "all=") ||
+		strings.HasSuffix(first, "password") && strings.HasPrefix(words[1], "["))
+	hasSSHKey := len(words) > 1 && slices.ContainsFunc(words[:len(words)-1], func(word string) bool { return startsWithAny(word, sshKeyTypes) })
+	return isAddress || isShare || isTableRow || hasSSHKey || !strings.ContainsFunc(first, unicode.IsLetter) ||
+		slices.Contains(repeating, first) || startsWithAny(first, repeatingPrefixes)
+}
+
+func startsWithAny(word string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
 }
 
 const (

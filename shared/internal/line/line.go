@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/text"
@@ -38,12 +37,12 @@ func (e editor) Put(content []byte) (part.Edit, error) {
 		return edit, err
 	case doomed != nil:
 		affected := search{exact: s.exact, others: doomed}.all()
-		edit.Original = []byte(strings.Join(texts(s.doc, affected), "\n"))
 		e.noteReplaced(&edit, "replaced", s.doc, doomed)
 		kept := affected[0]
 		if s.exact != nil {
 			kept = s.exact[0]
 		}
+		edit.Original = span(s.doc, affected, kept)
 		s.doc.Lines[kept].Text = e.Line.Line
 		s.doc.Delete(slices.DeleteFunc(affected, func(i int) bool { return i == kept })...)
 	case s.exact == nil:
@@ -55,7 +54,7 @@ func (e editor) Put(content []byte) (part.Edit, error) {
 		s.doc.Insert(place, e.Line.Line)
 		edit.Detail = "added"
 	case len(s.exact) > 1:
-		edit.Original = []byte(e.Line.Line)
+		edit.Original = span(s.doc, s.exact, s.exact[0])
 		s.doc.Delete(s.exact[1:]...)
 		edit.Detail = "removed its copies"
 	default:
@@ -112,22 +111,6 @@ func (e editor) Remove(content []byte) (part.Edit, error) {
 	s.doc.Delete(doomed...)
 	edit.Content = s.doc.Bytes()
 	return edit, nil
-}
-
-// Undo puts the original lines, all together, where ours stands.
-func (e editor) Undo(content, original []byte) ([]byte, error) {
-	s, err := e.search(content)
-	if err != nil || s.exact == nil {
-		return content, err
-	}
-	if at := s.exact[0]; original == nil {
-		s.doc.Delete(at)
-	} else {
-		lines := strings.Split(string(original), "\n")
-		s.doc.Lines[at].Text = lines[len(lines)-1]
-		s.doc.Insert(at, lines[:len(lines)-1]...)
-	}
-	return s.doc.Bytes(), nil
 }
 
 // Current returns our line, else the last one that it would contend with.

@@ -19,6 +19,9 @@ func (p *planner) reconcile(t *target) *Fault {
 	if len(t.steps) == 0 {
 		return nil
 	}
+	if fault := p.weighOtherNames(t); fault != nil {
+		return fault
+	}
 	if p.instance != nil {
 		p.followManager(t, t.steps[0].claim.Manager)
 	}
@@ -80,7 +83,7 @@ func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) 
 				old.Digest, _ = t.After.Content.Digest()
 			}
 		} else {
-			return false, by.mayBreak(*old, claim.Describe(*old))
+			return false, by.mayBreak(*old, claim.Describe(*old), t.Path)
 		}
 	}
 	for _, attr := range claim.Attrs {
@@ -93,7 +96,7 @@ func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) 
 			by = t.culprit() // a new owner cost the file a special bit
 		}
 		if by != nil {
-			if fault := by.mayBreak(*old, fmt.Sprintf("%s %s", attr, *wanted)); fault != nil {
+			if fault := by.mayBreak(*old, fmt.Sprintf("%s %s", attr, *wanted), t.Path); fault != nil {
 				return false, fault
 			}
 			*wanted = ""
@@ -106,7 +109,7 @@ func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) 
 // claim that had drifted is still defended against a step that contends for it.
 func (p *planner) breaker(t *target, old state.Claim) *step {
 	var rival *step
-	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.wanted() && claim.Rivals(s.claim, old) }); i >= 0 {
+	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.contends(old) }); i >= 0 {
 		rival = t.steps[i]
 	}
 	if rival == nil && !t.Rewritten() {
@@ -126,22 +129,32 @@ func (p *planner) breaker(t *target, old state.Claim) *step {
 	return nil
 }
 
+// contends reports whether the step wants another value for what old claims, or
+// its manager now wants none.
+func (s *step) contends(old state.Claim) bool {
+	if s.wanted() && claim.Rivals(s.claim, old) {
+		return true
+	}
+	line, isLine := s.editor.(interface{ Contends(state.Claim) bool })
+	return isLine && (s.wanted() || s.state == kind.Absent && s.claim.Manager == old.Manager) && line.Contends(old)
+}
+
 func (p *planner) holds(c state.Claim, s view.Snapshot) bool {
 	reason, err := p.Judge.Content(c, s)
 	return reason == "" && err == nil
 }
 
-func (s *step) mayBreak(old state.Claim, what string) *Fault {
+func (s *step) mayBreak(old state.Claim, what, path string) *Fault {
 	if s.takeover || s.claim.Manager == old.Manager {
 		return nil
 	}
-	forget := fmt.Sprintf("ensure state forget %s --manager %s", s.target.Path, old.Manager)
+	forget := fmt.Sprintf("ensure state forget %s --manager %s", path, old.Manager)
 	if claim.IsPart(old) {
 		forget += " --key '" + strings.ReplaceAll(old.Key, "'", `'\''`) + "'"
 	}
 	return &Fault{s.index, fmt.Errorf("%w: %s claims the %s of %s, which this change would break. "+
 		"Make the change with %[2]s, set takeover to move the claim to %[5]s, or drop the claim: %s",
-		state.ErrConflict, old.Manager, what, s.target.Path, s.claim.Manager, forget)}
+		state.ErrConflict, old.Manager, what, path, s.claim.Manager, forget)}
 }
 
 // stake records a step's claim as it stands at the end of the batch.

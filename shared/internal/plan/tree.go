@@ -82,6 +82,9 @@ func (p *planner) finishTree(steps []*step) error {
 		if err != nil {
 			return err
 		}
+		if p.instance != nil && p.instance.Revert && extras != nil {
+			p.warn("purge removes %s, which destroy does not bring back", listPaths(extras))
+		}
 	}
 	former := state.Claim{Manager: root.claim.Manager, Kind: "tree", Key: root.target.Path}
 	for entry := range p.State.Under(root.target.Path) {
@@ -97,6 +100,18 @@ func (p *planner) finishTree(steps []*step) error {
 		}
 	}
 	return nil
+}
+
+func listPaths(nodes []*view.Node) string {
+	const most = 10
+	var paths []string
+	for _, node := range nodes[:min(len(nodes), most)] {
+		paths = append(paths, node.Path)
+	}
+	if len(nodes) > most {
+		paths = append(paths, fmt.Sprintf("and %d more", len(nodes)-most))
+	}
+	return strings.Join(paths, ", ")
 }
 
 // checkSources refuses a run that changes a source that it reads, since the

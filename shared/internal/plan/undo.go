@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -207,6 +208,10 @@ func (p *planner) restoreAttrs(t *target, c state.Claim) error {
 		} else if manager := t.claims[at].Manager; manager != c.Manager {
 			p.warn("%s keeps its %s: %s also claims it", t.Path, attr, manager)
 		}
+	}
+	was, _ := strconv.ParseUint(c.Origin.Mode, 8, 12)
+	if t.After.Type == fsys.File && t.After.Attrs != now.Attrs && int(was)&^t.After.Mode&0o6000 != 0 {
+		p.warn("%s had mode %s; its setuid or setgid bit is not put back, since the file has been in other hands", t.Path, c.Origin.Mode)
 	}
 	return nil
 }

@@ -41,6 +41,9 @@ func readApplyFile(name string, stdin io.Reader) (*applyFile, error) {
 	if err == nil && !doc.JSON && bytes.Contains(data, []byte("<<")) {
 		doc, err = yaml11.LoadOne(name, data, yaml11.Spec)
 	}
+	if fault, ok := errors.AsType[*yaml11.Error](err); ok && strings.Contains(fault.Message, "anchor") {
+		fault.Message = "an alias names no anchor; quote text that starts with *" // the name may be a password
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +88,17 @@ func (f *applyFile) decode(node *yaml11.Node, isJSON bool) (kind.Spec, error) {
 	}
 	spec, err := kind.Decode(values.(map[string]any))
 	if err != nil {
+		if node.Get("kind") == nil {
+			return nil, f.errorAt(node, "%w", err)
+		}
 		return nil, mapErrors(err, func(err error) error {
 			at := node
 			if fault, ok := errors.AsType[*option.Error](err); ok && node.Get(fault.Option) != nil {
 				at = node.Get(fault.Option)
+				// In {line: a,b}, the rest of a secret has become a key.
+				if _, known := kind.New(node.Get("kind").Text).Options().Find(fault.Option); !known && at.Kind == yaml11.Null {
+					return f.errorAt(at, "an unknown key has no value; quote text that holds a comma")
+				}
 			}
 			return f.errorAt(at, "%w", err)
 		})
@@ -115,7 +125,7 @@ var alwaysText = []string{"path", "dest", "content", "block", "line", "key", "ta
 // asWritten gives each scalar as its source text.
 func (f *applyFile) asWritten(node *yaml11.Node, isJSON bool) (_ any, err error) {
 	if node.Tag != "" && node.Tag != "!!str" {
-		return nil, f.errorAt(node, "the tag %s means nothing in an apply file; quote text that starts with !", node.Tag)
+		return nil, f.errorAt(node, "a tag means nothing in an apply file; quote text that starts with !")
 	}
 	switch node.Kind {
 	case yaml11.Null:
