@@ -5,6 +5,8 @@ import (
 	"context"
 	"flag"
 	"log"
+	"os"
+	"runtime/debug"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
@@ -18,6 +20,10 @@ func main() {
 	flag.BoolVar(&options.Debug, "debug", false, "wait for a debugger and for Terraform to attach")
 	flag.Parse()
 	matchLogLevel()
+	// The framework makes much garbage on a small heap, which the default would collect for a third of the time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	if err := providerserver.Serve(context.Background(), provider.New(version), options); err != nil {
 		log.Fatal(err)
 	}

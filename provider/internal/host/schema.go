@@ -28,7 +28,8 @@ func (r *hostResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 		attributes[o.Name] = r.attribute(o)
 	}
 	if r.secret {
-		attributes[r.writeOnly()] = schema.StringAttribute{Optional: true, WriteOnly: true, Sensitive: true,
+		// Terraform never has the value to show, and Sensitive would have it mark and store a path for every instance.
+		attributes[r.writeOnly()] = schema.StringAttribute{Optional: true, WriteOnly: true,
 			MarkdownDescription: fmt.Sprintf("Like %#q, for a secret: it reaches no plan or state, and implies %#q. Needs Terraform or OpenTofu 1.11.", r.text, "sensitive")}
 		attributes[r.version()] = schema.Int64Attribute{Optional: true,
 			MarkdownDescription: fmt.Sprintf("When set, a new value of %#q plans no change until this number changes too. "+
