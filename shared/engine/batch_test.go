@@ -120,6 +120,17 @@ func TestTree(t *testing.T) {
 	r.want("claims", r.claims(), []string(nil))
 }
 
+func TestNewPathInAPurgedTreeMustBeExcluded(t *testing.T) {
+	r := newRig(t)
+	r.Write("src/a", "")
+	r.chmod("src", 0o700)
+	tree := of("tree", "dst", "source", "src", "purge", true)
+	_ = r.refuse("whose purge would remove it", tree, file("dst/local/extra", ""))
+	r.apply(with(tree, "exclude", "local"), file("dst/local/extra", ""))
+	r.wantMode("dst", 0o700)
+	r.wantDrift()
+}
+
 func TestPurgeSparesTheStateFile(t *testing.T) {
 	r := newRig(t)
 	r.configure(engine.Config{StateFile: r.Path("dst/var/state.json")})

@@ -21,17 +21,18 @@ func TestManagersShareAFileAndAValue(t *testing.T) {
 
 func TestAnotherManagersClaimIsDefended(t *testing.T) {
 	for name, c := range map[string]struct{ theirs, ours spec }{
-		"a line by key":      {line("d/f", "Port 22"), line("d/f", "Port 2222")},
-		"a line by pattern":  {line("d/f", "Port 22"), line("d/f", "Port 2222", "regexp", "^Po")},
-		"a line by a file":   {line("d/f", "Port 22"), file("d/f", "")},
-		"a line by absent":   {line("d/f", "Port 22"), of("line", "d/f", "key", "Port", "state", "absent")},
-		"a file by a line":   {file("d/f", "a\n"), line("d/f", "b")},
-		"a file by removal":  {file("d/f", ""), of("dir", "d", "state", "absent", "recursive", true)},
-		"a file by a purge":  {file("d/f", ""), of("tree", "d", "source", "src", "purge", true)},
-		"a member of a tree": {of("tree", "d", "source", "src"), file("d/a", "other")},
-		"a mode":             {file("d/f", "", "mode", "0644"), of("mode", "d/f", "mode", "go=")},
-		"a link":             {of("link", "l", "target", "a"), of("link", "l", "target", "b")},
-		"a block by a line":  {of("block", "f", "name", "b", "content", "k 1"), line("f", "k 2")},
+		"a line by key":         {line("d/f", "Port 22"), line("d/f", "Port 2222")},
+		"a line by pattern":     {line("d/f", "Port 22"), line("d/f", "Port 2222", "regexp", "^Po")},
+		"a line by a file":      {line("d/f", "Port 22"), file("d/f", "")},
+		"a line by absent":      {line("d/f", "Port 22"), of("line", "d/f", "key", "Port", "state", "absent")},
+		"a file by a line":      {file("d/f", "a\n"), line("d/f", "b")},
+		"a file by removal":     {file("d/f", ""), of("dir", "d", "state", "absent", "recursive", true)},
+		"a file by a purge":     {file("d/f", ""), of("tree", "d", "source", "src", "purge", true)},
+		"a member of a tree":    {of("tree", "d", "source", "src"), file("d/a", "other")},
+		"a purge by a new file": {of("tree", "d", "source", "src", "purge", true), file("d/sub/new", "")},
+		"a mode":                {file("d/f", "", "mode", "0644"), of("mode", "d/f", "mode", "go=")},
+		"a link":                {of("link", "l", "target", "a"), of("link", "l", "target", "b")},
+		"a block by a line":     {of("block", "f", "name", "b", "content", "k 1"), line("f", "k 2")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 func (r *rig) create(s spec) *engine.Instance {
@@ -139,6 +140,39 @@ func TestWhatCannotBeRevertedIsSaid(t *testing.T) {
 	r.chmod(r.Write("program", ""), 0o4755)
 	r.destroy(r.create(of("mode", "program", "owner", "nobody")), "setuid")
 	r.wantMode("program", 0o755)
+}
+
+func TestOriginalComesBackAsPrivateAsItWas(t *testing.T) {
+	r := newRig(t)
+	r.chmod(r.Write("f", "secret"), 0o600)
+	instance := r.create(file("f", "public"))
+	r.chmod("f", 0o664)
+	r.destroy(instance, "")
+	r.wantFile("f", "secret")
+	r.wantMode("f", 0o600)
+
+	instance = r.create(file("f", "public"))
+	r.apply(of("mode", "f", "mode", "0644"))
+	r.destroy(instance, "cli claims another mode")
+	r.wantFile("f", "public")
+
+	instance = r.create(file("f", "other"))
+	r.must(os.Remove(r.Path("f")))
+	r.destroy(instance, "deleted since")
+}
+
+func TestDestroyWritesAsTheResourceDid(t *testing.T) {
+	r := newRig(t)
+	inode := r.stat(r.Write("f", "old")).Ino
+	instance := r.create(file("f", "new", "in_place", true))
+	instance.Write = kind.Write{InPlace: true, Validate: "grep -q new %s"}
+	if _, err := r.engine.Destroy(t.Context(), *instance, false); err == nil {
+		t.Fatal("validate was not asked")
+	}
+	instance.Write.Validate = ""
+	r.destroy(instance, "")
+	r.wantFile("f", "old")
+	r.want("inode", r.stat("f").Ino, inode)
 }
 
 func TestKeepAndDelete(t *testing.T) {

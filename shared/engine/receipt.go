@@ -69,7 +69,7 @@ func openInstance(instance *Instance) (*plan.Instance, error) {
 	}
 	entries, err := openReceipt(instance.Receipt)
 	return &plan.Instance{
-		Token: instance.Token, Entries: entries,
+		Token: instance.Token, Entries: entries, Write: instance.Write,
 		Revert: instance.OnDestroy == "" || instance.OnDestroy == Revert, Delete: instance.OnDestroy == Delete,
 	}, err
 }

@@ -43,6 +43,8 @@ type Instance struct {
 	Token string `json:"token"`
 	// OnDestroy is Revert when empty.
 	OnDestroy string `json:"on_destroy,omitempty"`
+	// Write says how to write what is put back.
+	Write kind.Write `json:"write,omitzero"`
 	// Receipt is from the instance's last Apply, if there was one.
 	Receipt Receipt `json:"receipt,omitempty"`
 }

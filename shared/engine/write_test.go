@@ -208,5 +208,6 @@ func TestSecretsStayOutOfSight(t *testing.T) {
 		t.Errorf("a secret shows in %s", all)
 	}
 	r.wantMode("new", 0o600)
+	r.want("warned of an open file", strings.Contains(string(all), "anyone may read it"), true)
 	r.want("the candidate's mode", r.Read("seen")[:10], "-rw-------")
 }

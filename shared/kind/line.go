@@ -60,8 +60,10 @@ func (l *Line) check() error {
 	case l.Line == "" && l.Key == "" && l.Regexp == "":
 		fault("line", "give line, key or regexp to say which line is meant")
 	}
-	if count(l.Key != "", l.Regexp != "", l.Match == "exact") > 1 {
-		fault("match", `give only one of key, regexp and match = "exact"`)
+	if l.Key != "" && l.Regexp != "" {
+		fault("regexp", "give only one of key and regexp")
+	} else if l.Match == "exact" && l.Key+l.Regexp != "" {
+		fault("match", `"exact" replaces no line, so it cannot go with key or regexp`)
 	}
 	if l.Backrefs && l.Regexp == "" {
 		fault("backrefs", "needs regexp")

@@ -124,6 +124,9 @@ func (c *Custom) nestOptions(values map[string]any) map[string]any {
 var pluginName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
 
 func (c *Custom) check() error {
+	if lower := strings.ToLower(c.Name); lower != c.Name && slices.Contains(Names(), lower) {
+		return option.Errorf("kind", "%q is unknown; did you mean %q?", c.Name, lower)
+	}
 	if !pluginName.MatchString(c.Name) || slices.Contains(Names(), c.Name) {
 		return option.Errorf("kind", "%q cannot name a plugin: use lower-case letters, digits, - and _, and no built-in kind", c.Name)
 	}

@@ -111,6 +111,8 @@ func Validate(spec Spec) error {
 		pathErr = option.Errorf("path", "must not be empty")
 	case strings.Contains(path, "\x00"):
 		pathErr = option.Errorf("path", "must not hold a NUL byte")
+	case strings.HasSuffix(path, "/") && !slices.Contains([]string{"dir", "tree", "mode"}, spec.Kind()):
+		pathErr = option.Errorf("path", "ends in a slash, as a directory does; add the file's name")
 	}
 	return errors.Join(pathErr, spec.Options().Check(), spec.check())
 }

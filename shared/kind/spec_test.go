@@ -55,11 +55,12 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		`"kind": "file", "content": "", "validate": "cat %s | grep x"`:    "no shell",
 		`"kind": "line", "line": "p\nq"`:                                  "line end",
 		`"kind": "line", "line": "a", "regexp": "("`:                      "not a regular expression",
-		`"kind": "line", "line": "a", "key": "a", "regexp": "a"`:          "only one of key, regexp",
+		`"kind": "line", "line": "a", "key": "a", "regexp": "a"`:          "only one of key and regexp",
 		`"kind": "line", "line": "\\1", "regexp": "a", "backrefs": true`:  "group 1",
 		`"kind": "block", "content": ""`:                                  `"name": is required`,
 		`"kind": "block", "content": "", "name": "a", "marker": "# same"`: "{mark}",
 		`"kind": "../x"`:                                                  "cannot name a plugin",
+		`"kind": "DIR"`:                                                   `did you mean "dir"`,
 		`"line": "a"`:                                                     `"kind": is required`,
 	} {
 		if _, err := decode(`{"path": "p", ` + text + "}"); err == nil || !strings.Contains(err.Error(), words) {

@@ -14,7 +14,7 @@ import (
 func lendPlugins(callbacks rpc.Handlers, plugins kind.Plugins) {
 	find := func(ctx context.Context, name string) (kind.Editor, error) {
 		// The name comes from the target, and must not be taken for a path.
-		if plugins == nil || kind.Validate(&kind.Custom{Common: kind.Common{Path: "/"}, Name: name}) != nil {
+		if plugins == nil || kind.Validate(&kind.Custom{Common: kind.Common{Path: "any"}, Name: name}) != nil {
 			return nil, fmt.Errorf("this program has no plugin %q: %w", name, fs.ErrNotExist)
 		}
 		return plugins.Editor(ctx, name)

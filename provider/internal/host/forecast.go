@@ -71,6 +71,9 @@ func (r *hostResource) forecast(ctx context.Context, config values, rec record) 
 		return f
 	}
 	f.checked, f.result = true, report.Resources[0]
+	if tree, ok := spec.(*kind.Tree); ok && tree.Purge { // no attribute shows what a purge removes
+		addWarnings(&f.findings, config, report.Warnings)
+	}
 	f.findings.Append(r.rivals.enter(ctx, host, r.hosts.machine(config), rival{token: instance.Token, spec: spec, alone: f.result})...)
 	return f
 }
@@ -103,7 +106,7 @@ func (f forecast) report(diags *diag.Diagnostics, why occasion) {
 		diags.AddWarning("The apply may fail on "+f.path, explain(f.err)+"\n\nThe apply will fail unless an earlier step removes the cause.")
 	case why == creating && len(f.result.Replaced) > 0:
 		diags.AddWarning(fmt.Sprintf("Replacing %s in %s", cmp.Or(f.result.Key, "a line"), f.path),
-			"The file now has:\n\n  "+strings.Join(f.result.Replaced, "\n  "))
+			"This takes the place of:\n\n  "+strings.Join(f.result.Replaced, "\n  "))
 	case why == following && f.result.Changed:
 		diags.AddWarning("Why "+f.path+" is updated", "It differs from its source or its configured value: "+f.result.Detail+".")
 	}

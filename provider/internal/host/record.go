@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 const (
@@ -37,7 +38,8 @@ type privateState interface {
 func (r record) adopted() bool { return r.Receipt == nil }
 
 func (r record) instance(v values) engine.Instance {
-	return engine.Instance{Token: r.Token, Receipt: r.Receipt, OnDestroy: v.text("on_destroy")}
+	write := kind.Write{Validate: v.text("validate"), Backup: v.flag("backup"), InPlace: v.flag("in_place")}
+	return engine.Instance{Token: r.Token, Receipt: r.Receipt, OnDestroy: v.text("on_destroy"), Write: write}
 }
 
 func loadRecord(ctx context.Context, private privateState, diags *diag.Diagnostics) (r record) {

@@ -82,7 +82,7 @@ resource "ensure_file" "copy" {; path = "@/copy"; source = "src/a"; }
 resource "ensure_tree" "tree" {; path = "@/tree"; source = "src"; purge = true; }
 resource "ensure_line" "rekeyed" {; path = "@/rekeyed"; line = "Port 2222"; }
 resource "ensure_block" "renamed" {; path = "@/renamed"; name = "a"; content = "x"; }`)
-	l.wantSaid(l.Apply(), "Replacing Port in @/rekeyed", "The file now has: Port 22")
+	l.wantSaid(l.Apply(), "Replacing Port in @/rekeyed", "This takes the place of: Port 22")
 
 	unwritten := l.watch("respelt", "relative", "managed")
 	l.Write("src/a", "2\n")

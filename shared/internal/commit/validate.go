@@ -32,7 +32,7 @@ func (c *Change) validate(ctx context.Context, command string) error {
 		return nil
 	}
 	if ctx.Err() != nil {
-		err = context.Cause(ctx)
+		return fmt.Errorf("validate (%s) was stopped, so nothing was changed: %w", words[0], context.Cause(ctx))
 	}
 	said := strings.TrimSpace(strings.ReplaceAll(string(output), c.pending.Temp, c.Path))
 	if said != "" && c.Sensitive {

@@ -22,3 +22,14 @@ func Excludes(patterns []string, name string) bool {
 	}
 	return false
 }
+
+// Covers reports whether a path under root is excluded, or lies in a directory
+// that is.
+func Covers(patterns []string, root, under string) bool {
+	for ; under != root; under = path.Dir(under) {
+		if Excludes(patterns, strings.TrimPrefix(under[len(root):], "/")) {
+			return true
+		}
+	}
+	return false
+}

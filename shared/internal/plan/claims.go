@@ -83,6 +83,9 @@ func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) 
 				old.Digest, _ = t.After.Content.Digest()
 			}
 		} else {
+			if by.claim.Manager == old.Manager && by.editor != nil && claim.IsPart(*old) && by.claim.Kind != old.Kind {
+				p.warn("%s: this edits the %s, which is no longer claimed; applying that again will undo this", t.Path, claim.Describe(*old))
+			}
 			return false, by.mayBreak(*old, claim.Describe(*old), t.Path)
 		}
 	}

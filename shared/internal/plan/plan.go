@@ -49,6 +49,7 @@ type Instance struct {
 	Token string
 	// Revert and Delete say what undoing a claim does. Neither means keep.
 	Revert, Delete bool
+	Write          kind.Write
 	// Entries are from its receipt, each with one claim.
 	Entries []state.Entry
 }
@@ -118,7 +119,7 @@ func Apply(host Host, resources []Resource, instance *Instance, tentative bool) 
 			faults = append(faults, Fault{i, err})
 		}
 	}
-	for _, check := range []func(*target) *Fault{p.checkFights, p.reconcile, p.record} {
+	for _, check := range []func(*target) *Fault{p.checkFights, p.reconcile, p.checkPurges, p.record} {
 		if faults != nil {
 			return nil, faults
 		}

@@ -44,9 +44,9 @@ func (p *planner) run(s *step) error {
 	if s.after != s.before {
 		t.touchedBy(s.index)
 	}
-	t.Backup, t.InPlace = t.Backup || s.write.Backup, t.InPlace || s.write.InPlace
-	if s.write.Validate != "" && !slices.Contains(t.Validate, s.write.Validate) {
-		t.Validate = append(t.Validate, s.write.Validate)
+	t.writeWith(s.write)
+	if s.write.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && t.After.Mode&0o004 != 0 {
+		p.warn("%s is sensitive, but anyone may read it; set mode", t.Path)
 	}
 	if s.edit.Warning != "" {
 		p.warn("%s: %s", t.Path, s.edit.Warning)
@@ -55,6 +55,13 @@ func (p *planner) run(s *step) error {
 		return p.releaseBelow(s)
 	}
 	return nil
+}
+
+func (t *target) writeWith(w kind.Write) {
+	t.Backup, t.InPlace, t.Sensitive = t.Backup || w.Backup, t.InPlace || w.InPlace, t.Sensitive || w.Sensitive
+	if w.Validate != "" && !slices.Contains(t.Validate, w.Validate) {
+		t.Validate = append(t.Validate, w.Validate)
+	}
 }
 
 func (t *target) touchedBy(index int) {

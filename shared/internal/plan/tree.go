@@ -28,7 +28,7 @@ func (p *planner) treeSteps(root *step, spec *kind.Tree, r *Resource) ([]*step, 
 	member := *root
 	member.claim.Key, member.claim.Via, member.claim.Options = root.target.Path, "", nil
 
-	root.perm, root.claim.Mode = 0o777, string(spec.DirMode)
+	root.perm, root.claim.Mode = int(r.Source[0].Mode&0o777|0o700), string(spec.DirMode)
 	if spec.Purge {
 		exclude := spec.Exclude
 		if spec.Backup {
@@ -114,37 +114,32 @@ func listPaths(nodes []*view.Node) string {
 	return strings.Join(paths, ", ")
 }
 
-// checkSources refuses a run that changes a source that it reads, since the
-// next run would then change more.
-func (p *planner) checkSources(resources []Resource) (faults []Fault) {
-	readers := map[*view.Node]int{}
-	for i, r := range resources {
-		if r.LocalSource == "" || r.SourceErr != nil {
+// checkPurges treats a new path in a tree that purges as a break of its claim.
+func (p *planner) checkPurges(t *target) *Fault {
+	if t.Before.Exists() || !t.After.Exists() || len(t.steps) == 0 {
+		return nil
+	}
+	s := t.culprit()
+	for dir := t.Parent; dir != nil; dir = dir.Parent {
+		if p.targets[dir] == nil && p.State.Get(dir.Path) == nil {
 			continue
 		}
-		node, err := p.disk.Follow(r.LocalSource)
-		if err != nil {
-			return []Fault{{i, err}}
-		}
-		readers[node] = i
-	}
-	for _, change := range p.Changes {
-		for node := change.Node; node != nil && change.Rewritten() && len(readers) > 0; node = node.Parent {
-			i, isRead := readers[node]
-			if isRead && !excluded(resources[i].Spec, node.Path, change.Path) {
-				return []Fault{{i, fmt.Errorf("this run would change %s, and so the source %s that it reads", change.Path, node.Path)}}
+		root := p.target(dir)
+		for i, c := range root.claims {
+			purge, purges := claim.PurgeOf(c, dir.Path)
+			isMember := slices.ContainsFunc(t.claims, func(c state.Claim) bool { return c.Kind == "tree" && c.Key == dir.Path })
+			if !purges || isMember || glob.Covers(purge.Exclude, dir.Path, t.Path) {
+				continue
 			}
+			if at := slices.IndexFunc(root.steps, func(tree *step) bool { return tree.renews(c) }); at >= 0 {
+				return &Fault{s.index, fmt.Errorf("it fights with resource %d, whose purge would remove it; exclude it there", root.steps[at].index+1)}
+			}
+			if fault := s.mayBreak(c, "purged tree", dir.Path); fault != nil {
+				return fault
+			}
+			p.warn("%s is inside the tree %s, whose next purge will remove it; exclude it there", t.Path, dir.Path)
+			root.claims[i].Options = map[string]string{"type": state.TypeDir}
 		}
 	}
 	return nil
-}
-
-func excluded(spec kind.Spec, source, changed string) bool {
-	tree, ok := spec.(*kind.Tree)
-	for ; ok && changed != source; changed = path.Dir(changed) {
-		if glob.Excludes(tree.Exclude, strings.TrimPrefix(changed[len(source):], "/")) {
-			return true
-		}
-	}
-	return false
 }

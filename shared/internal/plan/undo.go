@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -44,6 +43,11 @@ func (p *planner) undo(entries []state.Entry) error {
 				t.After = before
 				p.warn("%s is left as it is: %v", t.Path, err)
 			}
+		} else if c.Origin.Replaced && p.instance.Revert {
+			p.warn("%s has been deleted since, so what it replaced is not put back", t.Path)
+		}
+		if t.After.Exists() {
+			t.writeWith(p.instance.Write)
 		}
 		if t.After != before {
 			t.touchedBy(0)
@@ -101,10 +105,13 @@ func (p *planner) takeBack(t *target, c state.Claim) error {
 		t.After = before
 		return err
 	}
-	if t.After.Exists() {
-		return p.restoreAttrs(t, c)
+	switch {
+	case !t.After.Exists():
+		return nil
+	case claim.IsWhole(c) && origin.Replaced && t.After.Type == fsys.File:
+		return p.restoreAllAttrs(t, c)
 	}
-	return nil
+	return p.restoreAttrs(t, c)
 }
 
 // restore puts original in the claim's place, or nothing if it is nil.
@@ -182,38 +189,6 @@ func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) 
 	}
 	t.claims = remaining
 	return false, nil
-}
-
-// restoreAttrs puts back each attribute that the claim set, that is still as
-// it set it, and that no other claim needs.
-func (p *planner) restoreAttrs(t *target, c state.Claim) error {
-	now := t.After
-	for _, attr := range claim.Attrs {
-		was := *attr.Before(c.Origin)
-		if *attr.In(&c) == "" || was == "" || was == attr.Format(t.After.Attrs) {
-			continue
-		}
-		if reason := p.Judge.Attr(attr, c, now); reason != "" {
-			p.warn("%s keeps its %s: someone has changed it since (%s)", t.Path, attr, reason)
-			continue
-		}
-		restored := t.After
-		var err error
-		if restored.Attrs, err = p.Judge.Set(attr, was, t.After); err != nil {
-			return err
-		}
-		at := slices.IndexFunc(t.claims, func(other state.Claim) bool { return p.Judge.Attr(attr, other, restored) != "" })
-		if at < 0 {
-			t.After = restored
-		} else if manager := t.claims[at].Manager; manager != c.Manager {
-			p.warn("%s keeps its %s: %s also claims it", t.Path, attr, manager)
-		}
-	}
-	was, _ := strconv.ParseUint(c.Origin.Mode, 8, 12)
-	if t.After.Type == fsys.File && t.After.Attrs != now.Attrs && int(was)&^t.After.Mode&0o6000 != 0 {
-		p.warn("%s had mode %s; its setuid or setgid bit is not put back, since the file has been in other hands", t.Path, c.Origin.Mode)
-	}
-	return nil
 }
 
 // removeParents removes the directories, up to top, that were made for a path

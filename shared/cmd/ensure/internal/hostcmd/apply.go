@@ -105,7 +105,7 @@ func printReport(cmd *cobra.Command, report engine.Report, succeeded bool) error
 		if !succeeded && !result.Changed {
 			continue
 		}
-		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, result.Path)
+		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, oneLine(result.Path))
 		if result.Key != "" {
 			fmt.Fprintf(&out, " [%s]", result.Key)
 		}

@@ -48,6 +48,9 @@ Exits 3 on drift, and otherwise 1 if a claim could not be checked.`,
 		if err != nil {
 			return err
 		}
+		if all.Tracked == 0 && len(query.Managers)+len(query.Paths) > 0 {
+			cli.Warn(cmd, "no recorded claim matches --manager and --path, so nothing was checked")
+		}
 		switch err := render(cmd, all); {
 		case err != nil:
 			return err

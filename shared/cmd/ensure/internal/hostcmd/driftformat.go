@@ -4,7 +4,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +21,7 @@ var driftFormats = map[string]func(*cobra.Command, drift.Report) error{
 func driftText(cmd *cobra.Command, report drift.Report) error {
 	var out strings.Builder
 	for _, entry := range report.Entries {
-		switch line := entry.Path + ": " + reason(entry); entry.Status {
+		switch line := oneLine(entry.Path) + ": " + reason(entry); entry.Status {
 		case drift.Noted:
 			cmd.PrintErrln("note:", line)
 		default:
@@ -29,6 +31,14 @@ func driftText(cmd *cobra.Command, report drift.Report) error {
 	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
 	cmd.PrintErrf("tracked=%d drifted=%d\n", report.Tracked, len(report.Paths(drift.Drifted)))
 	return err
+}
+
+// oneLine quotes a path that would break its line or steer the terminal.
+func oneLine(path string) string {
+	if strings.ContainsFunc(path, unicode.IsControl) {
+		return strconv.Quote(path)
+	}
+	return path
 }
 
 func reason(entry drift.Entry) string {
