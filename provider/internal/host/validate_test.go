@@ -33,7 +33,7 @@ func TestValidateFindsBadOptionsAndAcceptsUnknownOnes(t *testing.T) {
 		{"line", `line_wo = "p\nq"`, "line_wo: must not hold a line end"},
 		{"line", `line = "a"; regexp = "("`, "regexp: "},
 		{"line", `line = "a"; on_multiple = "any"`, "expected one of error, first, last, all"},
-		{"line", `line = "a"; key = "a"; regexp = "a"`, "only one of key, regexp"},
+		{"line", `line = "a"; key = "a"; regexp = "a"`, "only one of key and regexp"},
 		{"line", `line = "\\1"; regexp = var.u; backrefs = true; match = var.u`, ""},
 		{"line", `line = var.u; on_multiple = var.u; create = var.u`, ""},
 		{"mode", ``, "at least one of mode, owner and group"},

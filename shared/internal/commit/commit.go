@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -77,7 +78,7 @@ func openDirs(changes []*Change) (opened []*Change, err error) {
 			continue
 		}
 		if !c.Before.Exists() {
-			if err := fsys.Mkdir(c.Path, c.creationPerm()|0o700); err != nil {
+			if err := fsys.Mkdir(c.Path, c.creationPerm()|0o700); err != nil && !isOwnDir(c.Path) {
 				return opened, err
 			}
 		}
@@ -91,6 +92,13 @@ func openDirs(changes []*Change) (opened []*Change, err error) {
 		}
 	}
 	return opened, nil
+}
+
+// isOwnDir forgives a directory that appeared since the plan: another ensure
+// makes the one for its state file before it can lock anything there.
+func isOwnDir(path string) bool {
+	info, _ := fsys.Lstat(path)
+	return info.Type == fsys.Dir && info.UID == os.Geteuid()
 }
 
 func rollBack(opened []*Change) (err error) {
