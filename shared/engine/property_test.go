@@ -149,7 +149,7 @@ func TestAnyLineInAnyBytesSettlesAndSparesTheRest(t *testing.T) {
 		if again, err := r.try(line("f", text)); err != nil || again.Resources[0].Changed {
 			rt.Fatalf("the second run gave %+v, %v", again, err)
 		}
-		rest, ours := after, append(report.Resources[0].Replaced, text)
+		rest, ours := after, append([]string{text}, report.Resources[0].Replaced...)
 		for _, old := range split(before) {
 			if slices.Contains(ours, strings.TrimSuffix(strings.TrimSuffix(old, "\n"), "\r")) {
 				continue

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -112,7 +113,7 @@ type verified struct {
 func (v *verified) Read(p []byte) (int, error) {
 	n, err := v.ReadCloser.Read(p)
 	v.hash.Write(p[:n])
-	if err == io.EOF && hex.EncodeToString(v.hash.Sum(nil)) != v.content.digest {
+	if errors.Is(err, io.EOF) && hex.EncodeToString(v.hash.Sum(nil)) != v.content.digest {
 		err = fmt.Errorf("the source %s changed, or was cut short, while it was being read", v.content.name)
 	}
 	return n, err

@@ -161,9 +161,9 @@ func (v *View) walk(node *Node, path string, followLast bool, links *int) (*Node
 	for path != "" {
 		var name string
 		var err error
-		switch name, path, _ = strings.Cut(path, "/"); {
-		case name == "" || name == ".":
-		case name == "..":
+		switch name, path, _ = strings.Cut(path, "/"); name {
+		case "", ".":
+		case "..":
 			if node.Parent != nil {
 				node = node.Parent
 			}

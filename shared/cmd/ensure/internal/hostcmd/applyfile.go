@@ -164,7 +164,7 @@ func (f *applyFile) locate(err error) error {
 
 // mapErrors applies change to each of the errors that err joins.
 func mapErrors(err error, change func(error) error) error {
-	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only the outermost join is meant
+	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok || len(joined.Unwrap()) == 0 || !strings.HasPrefix(err.Error(), joined.Unwrap()[0].Error()) {
 		return change(err)
 	}
