@@ -100,22 +100,27 @@ func (f *File) Update(entries map[string]*Entry) (changed bool) {
 	return changed || len(removed) > 0 || added != nil
 }
 
+const (
+	resourcesOpen  = `"resources": [`
+	entrySeparator = ",\n    "
+	resourcesClose = "\n  ]\n}\n"
+)
+
 // Bytes returns the file as JSON, with an entry on each line.
 func (f *File) Bytes() []byte {
-	const separator = ",\n    "
 	size := 128
 	for i := range f.records {
-		size += len(f.records[i].encode()) + len(separator)
+		size += len(f.records[i].encode()) + len(entrySeparator)
 	}
-	data := fmt.Appendf(make([]byte, 0, size), "{\n  \"version\": %d,\n  \"applied_at\": %q,\n  \"resources\": [",
-		Version, f.AppliedAt.UTC().Format(time.RFC3339))
+	data := fmt.Appendf(make([]byte, 0, size), "{\n  \"version\": %d,\n  \"applied_at\": %q,\n  %s",
+		Version, f.AppliedAt.UTC().Format(time.RFC3339), resourcesOpen)
 	for i, r := range f.records {
 		if i == 0 {
-			data = append(data, separator[1:]...)
+			data = append(data, entrySeparator[1:]...)
 		} else {
-			data = append(data, separator...)
+			data = append(data, entrySeparator...)
 		}
 		data = append(data, r.encoded...)
 	}
-	return append(data, "\n  ]\n}\n"...)
+	return append(data, resourcesClose...)
 }

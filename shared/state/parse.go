@@ -15,6 +15,9 @@ import (
 // Parse reads a state file. It refuses whatever it could not write back whole,
 // such as a newer version or an unknown field.
 func Parse(data []byte) (*File, error) {
+	if file := scan(data); file != nil {
+		return file, nil
+	}
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	file, err := decode(data)
 	if err == nil {

@@ -65,16 +65,21 @@ func TestUnderStopsAtTheDirectorysEdge(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	seed, _ := os.ReadFile("testdata/version1.json")
-	f.Add(seed)
-	f.Fuzz(func(t *testing.T, data []byte) {
-		file, err := Parse(data)
-		if err != nil {
-			return
+func FuzzScanAgreesWithDecode(f *testing.F) {
+	full, _ := os.ReadFile("testdata/version1.json")
+	var plain File
+	claim := Claim{Manager: "m", Kind: "line", Key: "k", Digest: "d", Mode: "0644", Owner: "o", Group: "g"}
+	plain.Update(map[string]*Entry{"/a": {Path: "/a", Type: TypeFile, Claims: []Claim{claim, claim}}, `/b"`: {Path: `/b"`, Type: TypeDir}})
+	for _, seed := range [][]byte{full, plain.Bytes()} {
+		if f.Add(seed); scan(seed) == nil {
+			f.Fatalf("scan does not take what Bytes writes:\n%s", seed)
 		}
-		if again, err := Parse(file.Bytes()); err != nil || len(again.records) != len(file.records) {
-			t.Errorf("what was written does not read back: %v", err)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if fast := scan(data); fast != nil {
+			if slow, err := decode(data); err != nil || !bytes.Equal(fast.Bytes(), slow.Bytes()) {
+				t.Errorf("scan gives\n%s\nbut decode differs: %v", fast.Bytes(), err)
+			}
 		}
 	})
 }
