@@ -89,6 +89,9 @@ func TestInstalling(t *testing.T) {
 		}
 		user.MustRun("ansible-galaxy", "collection", "install", "--offline", dist+"ensure-core-"+version+".tar.gz")
 		runInstalled(t, user)
+		user.Setenv("ANSIBLE_REMOTE_TMP", user.Home+"/tmp")
+		user.Write("module/main.tf", `variable "a" {}`)
+		user.MustRun("ansible", "localhost", "-m", "ensure.core.hcl", "-a", "path=call.tf source=./module") // a compressed binary
 
 		if !user.Exists(user.Home + "/.local/share/bash-completion/completions/ensure.bash") {
 			t.Error("the archive has no completions")
@@ -144,15 +147,5 @@ func runInstalled(t *testing.T, user *testlab.Lab) {
 		}
 		user.Setenv("TERRAFORM", program)
 		user.MustRun("./demo", "--installed")
-	}
-}
-
-func TestModuleIsSmall(t *testing.T) {
-	info, err := os.Stat(testlab.Built(t, "ensure-module"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if info.Size() > 6_000_000 {
-		t.Errorf("ensure-module has %d bytes, and must stay at most 6 MB", info.Size())
 	}
 }

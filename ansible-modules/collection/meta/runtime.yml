@@ -9,6 +9,7 @@ action_groups:
     - dir
     - drift
     - file
+    - hcl
     - line
     - link
     - mode

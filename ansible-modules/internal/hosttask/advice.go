@@ -11,9 +11,9 @@ import (
 
 // builtinStates says what stands in for each state of ansible.builtin.file.
 var builtinStates = map[string]string{
-	"directory": "use the kind dir, with no state",
-	"link":      "use the kind link, with no state",
-	"file":      "use the kind mode, with no state",
+	"directory": "leave state out, with the kind dir",
+	"link":      "leave state out, with the kind link",
+	"file":      "leave state out, with the kind mode",
 	"touch":     "keep ansible.builtin.file, since a touch changes on every run",
 	"hard":      "keep ansible.builtin.file, since there is no kind for hard links",
 }

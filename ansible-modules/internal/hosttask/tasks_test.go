@@ -74,7 +74,7 @@ func TestBadOptionsNameTheCauseAndChangeNothing(t *testing.T) {
 		{"dir", `{"path": "d", "state_fil": "s"}`, `did you mean "state_file"`},
 		{"dir", `{"path": "d", "mode": 644}`, "quote the mode"},
 		{"dir", `{"path": "d", "lock_timeout": 30}`, "a duration with a unit"},
-		{"file", `{"path": "d", "state": "directory"}`, "use the kind dir"},
+		{"file", `{"path": "d", "state": "directory"}`, "with the kind dir"},
 		{"file", `{"path": "f", "content": {"a": 1}}`, "to_json"},
 		{"file", `{"path": "f", "content": "", "force": false}`, `"force": belongs to ansible.builtin`},
 		{"batch", `{"resources": [{"kind": "line", "path": "f", "search_string": "a"}]}`, "use key, or regexp"},

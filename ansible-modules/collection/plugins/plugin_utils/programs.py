@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import lzma
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,7 +48,9 @@ class Build:
         return self.stem + self.sha256
 
     def read(self) -> bytes:
-        data = self.path.read_bytes()
+        # A release keeps its large binaries compressed, to fit Galaxy.
+        packed = self.path.with_name(self.path.name + ".xz")
+        data = lzma.decompress(packed.read_bytes()) if packed.exists() else self.path.read_bytes()
         if hashlib.sha256(data).hexdigest() != self.sha256:
             raise AnsibleActionFail(f"{self.path} does not have its recorded SHA-256; install it again")
         return data
