@@ -90,7 +90,7 @@ func TestInstalling(t *testing.T) {
 		user.MustRun("ansible-galaxy", "collection", "install", "--offline", dist+"ensure-core-"+version+".tar.gz")
 		runInstalled(t, user)
 		user.Setenv("ANSIBLE_REMOTE_TMP", user.Home+"/tmp")
-		user.Write("module/main.tf", `variable "a" {}`)
+		user.Write("module/main.tf", `variable "a" { default = 1 }`)
 		user.MustRun("ansible", "localhost", "-m", "ensure.core.hcl", "-a", "path=call.tf source=./module") // a compressed binary
 
 		if !user.Exists(user.Home + "/.local/share/bash-completion/completions/ensure.bash") {

@@ -75,7 +75,7 @@ var structures = []string{
 	"k: !!set {a}", "k: !!omap [a: 1]", "k: !!pairs [a: 1, a: 2]", "k: !!python/unicode 1",
 	"k: !unsafe 0300", "k: !unsafe '0300'", "k: !unsafe [1, 0300]", "k: !vault [x]",
 	"k: |-\n  12\n", "k: >-\n  yes\n", "k: |-\n  010\n", "k: |-\n  null\n", "k: |\n", "k: |\n  yes\n", "k: !!int yes", "k: 'yes'", "k: \"0300\"", "k:", "k: a\n  b\n",
-	"k: 1\nk: 2", "k: {1: a, 1.0: b, true: c}", "k: {on: a, y: b}", "k: {~: 1}", "k: {[a]: 1}", "k: {{ x }}",
+	"k: 1\nk: 2", "k: {1: a, 1.0: a, true: c}", "k: {on: a, y: b}", "k: {~: 1}", "k: {[a]: 1}", "k: {{ x }}",
 	"b: &b {x: 1, w: 2}\nk: {z: 1, x: 3, <<: *b}", "b: &b {x: 1}\nk: {<<: *b, x: 2}",
 	"k: {<<: [{x: 1, a: 1}, {x: 2, b: 2}]}", "k: {<<: {x: 1}, <<: {x: 2}}", "k: {<<: 1}", "k: {<<: [1]}",
 	"k: {'<<': {a: 1}}", "a: &a {x: 1}\nb: &b {<<: *a, w: 2}\nk: {<<: *b}",
