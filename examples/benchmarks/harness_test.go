@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ type contender struct {
 // machine's noise.
 type race struct {
 	workload string
-	// rounds is 5 unless set.
+	// rounds is 5 unless set. ENSURE_BENCH_ROUNDS overrides it.
 	rounds int
 	// contenders begins with ours. The others are compared with it: a peer, a
 	// floor, or ours at ten times the size.
@@ -49,7 +50,8 @@ type sample struct {
 // many times as long as ours it took: the median and range over the rounds.
 func (r race) run(b *testing.B) {
 	b.Helper()
-	rounds := cmp.Or(r.rounds, 5)
+	asked, _ := strconv.Atoi(os.Getenv("ENSURE_BENCH_ROUNDS"))
+	rounds := cmp.Or(asked, r.rounds, 5)
 	samples := make([][]sample, len(r.contenders))
 	for range rounds {
 		var results []string
