@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Iterable
-from shlex import quote
+from shlex import join, quote
 
 from ansible.errors import AnsibleActionFail
 
@@ -21,18 +21,30 @@ def _one_line(script: str) -> str:
 # but "$" escaped, and that shell would expand a bare $name itself.
 # Every path through them reads stdin to its end, or Ansible would call the host unreachable.
 
-# `enter` goes into a directory that only this user can open. From then on every path is relative,
-# so that renaming a parent cannot swap what was checked for something else.
-# `sound` accepts this user's own regular file, if it can run and has the given checksum.
-# cksum is several times as fast as sha256sum, but some builds of BusyBox lack it.
-_CHECKS = _one_line("""
-enter() {
-    [ ! -h "${1}" ] && cd "${1}" 2>/dev/null && [ -O . ] &&
-    case $(ls -ldn .) in drwx--[-S]---*) ;; *) false;; esac;
-};
-sound() {
-    [ -f "${1}" ] && [ ! -h "${1}" ] && [ -O "${1}" ] && [ -x "${1}" ] &&
-    case $(cksum <"${1}" 2>/dev/null || sha256sum <"${1}") in "${2}"|"${3} "*) ;; *) false;; esac;
+# `own_dir` goes into a directory of this user's. From then on every path is relative, so that
+# renaming a parent cannot swap what was checked for something else.
+# `own_program` accepts this user's own regular file, if it can run.
+# `checksum` prefers cksum, which is several times as fast, but some builds of BusyBox lack it.
+_OWNED = _one_line("""
+own_dir() { [ ! -h "${1}" ] && cd "${1}" 2>/dev/null && [ -O . ]; };
+own_program() { [ -f "${1}" ] && [ ! -h "${1}" ] && [ -O "${1}" ] && [ -x "${1}" ]; };
+checksum() { cksum <"${1}" 2>/dev/null || sha256sum <"${1}"; };
+private() { case ${1} in *drwx--[-S]---*) ;; *) false;; esac; };
+either() { case ${1} in *"${2}"*|*"${3}"*) ;; *) false;; esac; };
+""")
+
+# `enter` also wants the directory closed to others, and `sound` one of the given checksums.
+_CHECKS = _OWNED + _one_line("""
+enter() { own_dir "${1}" && private "$(ls -ldn .)"; };
+sound() { own_program "${1}" && either "$(checksum "${1}")" "${2}" "${3}"; };
+""")
+
+# `ready` makes all those checks, and that of the platform. Every task pays for its three programs,
+# so they run side by side.
+_READY = _one_line("""
+ready() {
+    own_program "${1}" && facts=$(uname -sm & ls -ldn . & checksum "${1}"; wait) &&
+    private "${facts}" && either "${facts}" "${2}" "${3}" && either "${facts}" "${4}" "${5}";
 };
 """)
 
@@ -120,22 +132,21 @@ class Cache:
 
     def _launcher(self, programs: list[Program], command: str) -> str:
         """Returns a script that runs command in the cache, or reports a miss and the platform."""
-        cases = []
+        tries = []
         for platform, unames in UNAMES.items():
             if all(platform in program.builds for program in programs):
                 builds = [program.builds[platform] for program in programs]
                 checks = " && ".join(
-                    f"sound {quote(build.name)} {quote(build.cksum)} {build.sha256}" for build in builds
+                    f"ready {join((build.name, build.cksum, build.sha256, unames[0], unames[-1]))}" for build in builds
                 )
-                pattern = "|".join(map(quote, unames))
-                cases.append(f"{pattern}) program={quote('./' + builds[0].name)}; cached() {{ {checks}; }};;")
+                tries.append(f"{{ {checks} && program={quote('./' + builds[0].name)}; }}")
         steps = (
-            _CHECKS,
-            'uname=$(uname -sm); export ENSURE_WORK_DIR="${PWD}";',
-            f"case ${{uname}} in {' '.join(cases)} *) cached() {{ false; }};; esac;",
-            f'start() {{ enter "${{1}}" && cached && {command}; }};',
+            _OWNED,
+            _READY,
+            'export ENSURE_WORK_DIR="${PWD}";',
+            f'start() {{ own_dir "${{1}}" && {{ {" || ".join(tries) or "false"}; }} && {command}; }};',
             self._each_directory("start {}"),
-            'cat >/dev/null; printf "\\nensure-miss %s\\n" "${uname}"',
+            'cat >/dev/null; printf "\\nensure-miss %s\\n" "$(uname -sm)"',
         )
         return " ".join(steps)
 
