@@ -10,15 +10,20 @@ import (
 	"pgregory.net/rapid"
 )
 
-// check runs a property with a fixed seed, unless -rapid.seed gives another.
-func check(t *testing.T, cases string, property func(*rapid.T)) {
+// check runs a property with a fixed seed, unless -rapid.seed gives another,
+// and returns how many cases ran.
+func check(t *testing.T, cases string, property func(*rapid.T)) (ran int) {
 	t.Helper()
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		_ = flag.Set("rapid.seed", "1")
 		_ = flag.Set("rapid.nofailfile", "true")
 	}
 	_ = flag.Set("rapid.checks", cases)
-	rapid.Check(t, property)
+	rapid.Check(t, func(rt *rapid.T) {
+		ran++
+		property(rt)
+	})
+	return ran
 }
 
 // Few words make lines that often collide.
@@ -53,7 +58,7 @@ var (
 func TestDriftIsExactlyWhatApplyingAgainWouldChange(t *testing.T) {
 	r := newRig(t)
 	seen := map[bool]int{}
-	check(t, "600", func(rt *rapid.T) {
+	ran := check(t, "600", func(rt *rapid.T) {
 		_ = os.Remove(r.State)
 		r.Write("f", someFile.Draw(rt, "before"))
 		s := someSpec.Draw(rt, "spec")
@@ -83,7 +88,7 @@ func TestDriftIsExactlyWhatApplyingAgainWouldChange(t *testing.T) {
 		}
 		seen[wouldChange]++
 	})
-	if seen[true] < 50 || seen[false] < 50 {
+	if min(seen[true], seen[false]) < ran/10 {
 		t.Errorf("too few cases on one side: %v", seen)
 	}
 }
@@ -91,7 +96,7 @@ func TestDriftIsExactlyWhatApplyingAgainWouldChange(t *testing.T) {
 func TestAnyBatchSettlesOrIsRefused(t *testing.T) {
 	r := newRig(t)
 	accepted := 0
-	check(t, "400", func(rt *rapid.T) {
+	ran := check(t, "400", func(rt *rapid.T) {
 		_ = os.Remove(r.State)
 		before := someFile.Draw(rt, "before")
 		r.chmod(r.Write("f", before), 0o644)
@@ -113,7 +118,7 @@ func TestAnyBatchSettlesOrIsRefused(t *testing.T) {
 			rt.Fatalf("drift right after apply")
 		}
 	})
-	if accepted < 100 {
+	if accepted < ran/4 {
 		t.Errorf("only %d batches were accepted", accepted)
 	}
 }
@@ -131,7 +136,7 @@ func TestAnyLineInAnyBytesSettlesAndSparesTheRest(t *testing.T) {
 		return strings.SplitAfter(strings.TrimPrefix(content, "\ufeff"), separator)
 	}
 	accepted := 0
-	check(t, "600", func(rt *rapid.T) {
+	ran := check(t, "600", func(rt *rapid.T) {
 		_ = os.Remove(r.State)
 		before := anyText.Draw(rt, "before")
 		text := "x" + strings.NewReplacer("\r", "", "\n", "").Replace(anyText.Draw(rt, "line"))
@@ -160,7 +165,7 @@ func TestAnyLineInAnyBytesSettlesAndSparesTheRest(t *testing.T) {
 			}
 		}
 	})
-	if accepted < 400 {
+	if accepted < ran*2/3 {
 		t.Errorf("only %d edits were accepted", accepted)
 	}
 }
