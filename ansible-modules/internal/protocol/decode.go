@@ -75,16 +75,35 @@ func split(data []byte) (map[string]json.RawMessage, error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		return nil, errors.New("the arguments are in UTF-16; expected UTF-8")
 	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("the arguments are empty; expected one JSON object")
+	}
 	var members map[string]json.RawMessage
 	err := json.Unmarshal(data, &members)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
-		return nil, fmt.Errorf("the arguments are not JSON: line %d, at byte %d; expected one object", line, syntax.Offset)
+		return nil, fmt.Errorf("the arguments are not JSON: line %d, at byte %d; %s", line, syntax.Offset, slip(data, syntax))
 	}
 	if err != nil || members == nil {
 		return nil, errors.New(`expected one JSON object, such as {"kind": "dir", "path": "/srv/app"}`)
 	}
 	return members, nil
+}
+
+// slip names the usual causes of a syntax error.
+func slip(data []byte, syntax *json.SyntaxError) string {
+	before, at := bytes.TrimSpace(data[:syntax.Offset-1]), data[syntax.Offset-1]
+	switch {
+	case strings.HasPrefix(syntax.Error(), "unexpected end"):
+		return "they end too soon"
+	case (at == '}' || at == ']') && bytes.HasSuffix(before, []byte(",")):
+		return "remove the comma before the closing bracket"
+	case at == '/' || at == '#':
+		return "JSON has no comments, and its text needs double quotes"
+	case at == '\'':
+		return "JSON's text needs double quotes"
+	}
+	return "expected one object"
 }
 
 func decodeValue(raw json.RawMessage) (value any, err error) {

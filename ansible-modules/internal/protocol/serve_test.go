@@ -72,7 +72,11 @@ func TestAFailureKeepsWhatWasDone(t *testing.T) {
 
 func TestBadInputNamesItsCauseAndQuotesNothing(t *testing.T) {
 	for input, want := range map[string]string{
-		``:                                      "not JSON: line 1",
+		``:                                      "the arguments are empty",
+		`{"a": "SECRET`:                         "end too soon",
+		`{"a": "SECRET", }`:                     "remove the comma",
+		"// SECRET\n{}":                         "no comments",
+		`{'a': 'SECRET'}`:                       "double quotes",
 		"{\n\"content\": SECRET}":               "not JSON: line 2",
 		`{"kind": "echo"} SECRET`:               "not JSON",
 		`["SECRET"]`:                            "expected one JSON object",
