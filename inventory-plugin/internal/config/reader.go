@@ -15,16 +15,22 @@ import (
 // reader decodes nodes and keeps the first error, so that its callers need not check each step.
 type reader struct {
 	file model.Origin
-	err  error
+	// option is the key whose value is being read, if any.
+	option string
+	err    error
 }
 
 // fields holds a decoder for each key that a mapping may have.
 type fields map[string]func(*yaml11.Node)
 
 func (r *reader) fail(n *yaml11.Node, format string, args ...any) {
-	if r.err == nil {
-		r.err = r.file.At(n.Line).Errorf(format, args...)
+	if r.err != nil {
+		return
 	}
+	if r.option != "" {
+		format = r.option + ": " + format
+	}
+	r.err = r.file.At(n.Line).Errorf(format, args...)
 }
 
 func (r *reader) pairs(n *yaml11.Node) []yaml11.Pair {
@@ -35,11 +41,14 @@ func (r *reader) pairs(n *yaml11.Node) []yaml11.Pair {
 }
 
 func (r *reader) mapping(n *yaml11.Node, known fields) {
+	defer func(outer string) { r.option = outer }(r.option)
 	for _, pair := range r.pairs(n) {
 		if decode := known[pair.Name]; decode != nil {
+			r.option = pair.Name
 			decode(pair.Value)
 			continue
 		}
+		r.option = ""
 		names := slices.Sorted(maps.Keys(known))
 		r.fail(pair.Key, "unknown option %s%s; expected %s", pair.Name, spelling.Hint(pair.Name, names), strings.Join(names, ", "))
 	}

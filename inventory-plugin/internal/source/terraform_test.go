@@ -127,6 +127,7 @@ func TestBadStateOrConfigIsAnError(t *testing.T) {
 	}
 	for _, c := range []struct{ state, options, want string }{
 		{"", "", "empty or half-written"},
+		{`{"version": 4,` + "\n<<<<<<< HEAD\n" + `"serial": 2}`, "", "s:2: the state is damaged or half-written: invalid character '<'"},
 		{`{"version": 4,` + "\n" + `"resources": [`, "", "s:2: the state is empty or half-written"},
 		{`{}`, "", "no Terraform state"},
 		{`[]`, "", "no Terraform state: it cannot be the JSON array"},
@@ -145,7 +146,7 @@ func TestBadStateOrConfigIsAnError(t *testing.T) {
 		{state(), "workspace: dev", "a state file, which has no workspaces"},
 		{state(), "groupby: x", ".ensure-inventory.yml:2: unknown option groupby (did you mean group_by?)"},
 		{state(), "timeout: 30", "expected a duration"},
-		{state(), "machines: maybe", "expected true or false"},
+		{state(), "machines: maybe", "machines: expected true or false"},
 		{state(), "name: '{{ x }}'", "runs no Jinja"},
 	} {
 		if _, err := load(t, c.state, c.options); err == nil || !strings.Contains(err.Error(), c.want) {

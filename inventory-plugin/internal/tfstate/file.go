@@ -23,7 +23,7 @@ func ReadFile(ctx context.Context, path string) ([]*Resource, error) {
 			return nil, err
 		}
 		resources, err := Parse(data, path)
-		if !errors.Is(err, errIncomplete) || lastTry {
+		if lastTry || !errors.Is(err, errIncomplete) && !errors.Is(err, errDamaged) {
 			return resources, err
 		}
 		// A writer may have finished since the read, so a free lock still earns one more try.

@@ -17,6 +17,7 @@ import (
 var (
 	errEncrypted  = errors.New("the state is encrypted; give its project folder as the source, so that `tofu state pull` can open it")
 	errIncomplete = errors.New("the state is empty or half-written")
+	errDamaged    = errors.New("the state is damaged or half-written")
 )
 
 // Resource is one current instance of a managed resource.
@@ -78,7 +79,11 @@ func Parse(data []byte, file string) ([]*Resource, error) {
 	var state envelope
 	err := json.Unmarshal(data, &state)
 	if fault, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, atOffset(fault.Offset).Errorf("%w: %w", errIncomplete, err)
+		cause := errIncomplete
+		if fault.Offset < int64(len(data)) {
+			cause = errDamaged
+		}
+		return nil, atOffset(fault.Offset).Errorf("%w: %w", cause, err)
 	}
 	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, atOffset(fault.Offset).Errorf("this is no Terraform state: %s cannot be the JSON %s", cmp.Or(fault.Field, "it"), fault.Value)
