@@ -23,7 +23,7 @@ func run() cli.Exit {
 	if code, ok := errors.AsType[cli.Exit](err); ok {
 		return code
 	}
-	fmt.Fprintln(os.Stderr, "ensure:", err)
+	fmt.Fprintln(os.Stderr, "ensure:", cli.Explain(cmd, err))
 	if errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout) {
 		return cli.Locked
 	}

@@ -21,7 +21,7 @@ func AddOptions(cmd *cobra.Command, options option.Set) OptionFlags {
 	flags := cmd.Flags()
 	for _, o := range options {
 		// pflag takes a word in backticks for the name of the flag's value.
-		name, usage := flagName(o), strings.ReplaceAll(o.Doc, "`", "")
+		name, usage := flagName(o.Name), strings.ReplaceAll(o.Doc, "`", "")
 		switch o.Field.(type) {
 		case *bool:
 			flags.Bool(name, false, usage)
@@ -41,13 +41,13 @@ func AddOptions(cmd *cobra.Command, options option.Set) OptionFlags {
 	return OptionFlags{flags, options}
 }
 
-func flagName(o option.Option) string { return strings.ReplaceAll(o.Name, "_", "-") }
+func flagName(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
 // Values returns the flags that were given, by option name.
 func (f OptionFlags) Values() map[string]any {
 	values := map[string]any{}
 	for _, o := range f.options {
-		flag := f.flags.Lookup(flagName(o))
+		flag := f.flags.Lookup(flagName(o.Name))
 		if !flag.Changed {
 			continue
 		}

@@ -107,7 +107,7 @@ func printReport(cmd *cobra.Command, report engine.Report, succeeded bool) error
 		}
 		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, oneLine(result.Path))
 		if result.Key != "" {
-			fmt.Fprintf(&out, " [%s]", result.Key)
+			fmt.Fprintf(&out, " [%s]", oneLine(result.Key))
 		}
 		if result.Detail != "" {
 			fmt.Fprintf(&out, ": %s", result.Detail)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,11 +37,13 @@ func addHostFlags(cmd *cobra.Command) *hostFlags {
 	h := &hostFlags{}
 	h.options = cli.AddOptions(cmd, h.config.Options())
 	flags := cmd.Flags()
-	flags.StringArrayVar(&h.pluginDirs, "plugin-dir", nil, "A folder of ensure-kind-NAME programs (repeatable). The default is "+plugin.EnvPath+".")
+	flags.StringArrayVar(&h.pluginDirs, "plugin-dir", nil, "A folder of ensure-kind-NAME programs (repeatable). The default is "+plugin.EnvPath+", else the installed lib/ensure/plugins.")
 	flags.StringVar(&h.ssh, "ssh", "", "Work on `[USER@]HOST[:PORT]`. Sources and plugins stay on this machine.")
 	flags.StringVar(&h.target.ConfigFile, "ssh-config", "", "The ssh_config `FILE` for --ssh.")
 	flags.BoolVar(&h.target.Sudo, "ssh-sudo", false, "With --ssh, work as root through a sudo that asks for no password.")
 	flags.DurationVar(&h.target.ConnectTimeout, "ssh-timeout", 0, "With --ssh, how long to keep trying a host that does not answer. The default is 2m.")
+	cli.Offer(cmd, "config_file", "--ssh-config")
+	cli.Offer(cmd, "connect_timeout", "--ssh-timeout")
 	return h
 }
 
@@ -67,7 +70,7 @@ func (h *hostFlags) withEach(cmd *cobra.Command, stateFiles []string, run func(c
 	if client != nil {
 		defer client.Close()
 	}
-	plugins := plugin.NewSet(h.pluginDirs...)
+	plugins := plugin.NewSet(h.pluginFolders()...)
 	defer plugins.Close()
 
 	config := h.config
@@ -87,6 +90,25 @@ func (h *hostFlags) withEach(cmd *cobra.Command, stateFiles []string, run func(c
 		}
 	}
 	return nil
+}
+
+// pluginFolders falls back to the plugins that were installed with this program.
+func (h *hostFlags) pluginFolders() []string {
+	if len(h.pluginDirs) > 0 || os.Getenv(plugin.EnvPath) != "" {
+		return h.pluginDirs
+	}
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err != nil {
+		return nil
+	}
+	installed := filepath.Join(filepath.Dir(self), "..", "lib", "ensure", "plugins")
+	if _, err := os.Stat(installed); err != nil {
+		return nil
+	}
+	return []string{installed}
 }
 
 // client returns nil for this machine. An --ssh that is given empty, as by an

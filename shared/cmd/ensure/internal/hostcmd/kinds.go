@@ -57,6 +57,9 @@ func (s single) command() *cobra.Command {
 	options := cli.AddOptions(cmd, slices.DeleteFunc(kind.New(cmd.Name()).Options(), func(o option.Option) bool {
 		return o.Name == "state" || slices.Contains(s.arguments, o.Name)
 	}))
+	for i, word := range strings.Fields(s.use)[1:] {
+		cli.Offer(cmd, s.arguments[i], strings.Trim(word, "[]"))
+	}
 	absent := cmd.Flags().Bool("absent", false, "remove it instead")
 	piped := new(bool)
 	if s.piped != "" {

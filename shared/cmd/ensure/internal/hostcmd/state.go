@@ -83,7 +83,7 @@ func printClaims(cmd *cobra.Command, entries []state.Entry) error {
 			if claim.Scope != "" {
 				key += " in " + claim.Scope
 			}
-			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", oneLine(entry.Path), claim.Manager, claim.Kind, key)
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", oneLine(entry.Path), claim.Manager, claim.Kind, oneLine(key))
 		}
 	}
 	return table.Flush()
