@@ -26,6 +26,12 @@ INSTALLED := $(addprefix $(DESTDIR), \
 	$(foreach registry,terraform.io opentofu.org,$(TERRAFORM_PLUGINS)/registry.$(registry)/$(PROVIDER)) \
 	$(ANSIBLE_COLLECTIONS)/ansible_collections/ensure/core)
 
+# make splits a path at white space, and would remove whatever the first half names.
+ifneq ($(filter install uninstall,$(MAKECMDGOALS)),)
+$(foreach name,DESTDIR PREFIX TERRAFORM_PLUGINS ANSIBLE_COLLECTIONS, \
+	$(if $(word 2,x$($(name))x),$(error $(name) is "$($(name))"; give a path with no white space)))
+endif
+
 .PHONY: build providers collections demo test lint bench docs install uninstall dist release-files clean FORCE
 
 build: bin/ensure bin/ensure-inventory bin/ensure-module bin/ensure-module-full bin/plugins/ensure-kind-ini providers collections
@@ -57,14 +63,14 @@ collections: $(MODULES) $(FULL_MODULES)
 	ansible-modules/assemble $(VERSION) $(COLLECTION) $^
 
 demo:
-	@.ci/tools terraform ansible-playbook
+	@.ci/tools $(or $(TERRAFORM),terraform) ansible-playbook
 	@$(MAKE) --no-print-directory -s bin/ensure bin/ensure-inventory providers collections PLATFORMS=$(HOST)
 	@examples/quickstart/demo
 
 test:
 	@.ci/tools
 	$(MAKE) build
-	ENSURE_BIN=$(CURDIR)/bin go test -trimpath -count=1 -timeout 40m ./...
+	ENSURE_BIN='$(CURDIR)/bin' go test -trimpath -count=1 -timeout 40m ./...
 
 lint:
 	@.ci/tools golangci-lint ruff mypy goreleaser actionlint ansible-playbook
@@ -78,7 +84,7 @@ lint:
 bench:
 	@.ci/tools
 	$(MAKE) build
-	ENSURE_BIN=$(CURDIR)/bin go test -trimpath -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 3h ./examples/benchmarks
+	ENSURE_BIN='$(CURDIR)/bin' go test -trimpath -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 3h ./examples/benchmarks
 
 docs:
 	@.ci/tools terraform
@@ -95,6 +101,8 @@ install: build
 
 uninstall:
 	rm -rf $(INSTALLED)
+	@find $(DESTDIR)$(TERRAFORM_PLUGINS)/registry.*/ensure-suite $(DESTDIR)$(ANSIBLE_COLLECTIONS)/ansible_collections/ensure \
+		-type d -empty -delete 2>/dev/null || true
 
 # A snapshot of a release, for PLATFORMS.
 dist:

@@ -48,6 +48,17 @@ func TestDemoAsAnOrdinaryUserLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+// Split at its space, this prefix would have uninstall remove the folder "my".
+func TestAPrefixWithASpaceIsRefused(t *testing.T) {
+	t.Parallel()
+	lab := testlab.New(t)
+	lab.Write("my/data", "precious")
+	out := lab.Run("make", "-f", testlab.Root(t)+"/Makefile", "uninstall", "PREFIX="+lab.Path("my tools"))
+	if out.Code == 0 || !strings.Contains(out.Stderr, "PREFIX") || !lab.Exists("my/data") {
+		t.Errorf("want a refusal that removes nothing, got:\n%s", out)
+	}
+}
+
 const (
 	version  = "9.8.7"
 	platform = runtime.GOOS + "_" + runtime.GOARCH
@@ -68,7 +79,7 @@ func TestInstalling(t *testing.T) {
 		builder.MustRun("mv", "moved", "bin")
 
 		builder.MustRun("make", "uninstall", "HOME="+user.Home)
-		if left := user.MustRun("find", user.Home, "-type", "f", "-path", "*ensure*").Stdout; left != "" {
+		if left := user.MustRun("find", user.Home, "(", "-type", "f", "-path", "*ensure*", "-o", "-name", "ensure-suite", ")").Stdout; left != "" {
 			t.Errorf("uninstall left:\n%s", left)
 		}
 	})
@@ -140,6 +151,8 @@ func runInstalled(t *testing.T, user *testlab.Lab) {
 	if strings.Count(stamps, version) != 3 {
 		t.Errorf("not everything is version %s:\n%s", version, stamps)
 	}
+	user.Write("ini.yml", "resources: [{kind: ini, path: app.ini, section: s, key: k, value: v}]")
+	user.MustRun("sh", "-c", "ensure apply ini.yml && ensure drift") // the installed plugin
 	// Were the provider not installed, init would turn to the network.
 	for program, registry := range map[string]string{"terraform": "registry.terraform.io", "tofu": "registry.opentofu.org"} {
 		if !user.Exists(filepath.Join(user.Home, ".terraform.d/plugins", registry, "ensure-suite/ensure")) {
