@@ -64,7 +64,8 @@ func Offer(cmd *cobra.Command, name, spelling string) {
 // Options that cmd has no flag for, as those of an apply file, keep their names.
 func Explain(cmd *cobra.Command, err error) string {
 	message := err.Error()
-	if _, ok := errors.AsType[*option.Error](err); ok {
+	// A fault of the SSH settings comes as plain text, after the target's name.
+	if _, ok := errors.AsType[*option.Error](err); ok || strings.HasPrefix(message, "ssh ") {
 		subject := regexp.MustCompile(`(?m)^(ssh \S+: )?option "(\w+)":`)
 		message = subject.ReplaceAllStringFunc(message, func(written string) string {
 			parts := subject.FindStringSubmatch(written)
