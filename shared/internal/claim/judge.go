@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
@@ -22,6 +23,8 @@ import (
 
 // ErrNoDigest is the verdict on a claim that someone wrote without its digest.
 var ErrNoDigest = errors.New("the claim has no digest")
+
+var errNoPlugins = errors.New("this program runs no plugins")
 
 // A Judge knows every kind. It is not for concurrent use.
 type Judge struct {
@@ -55,8 +58,21 @@ func (j *Judge) Editor(spec kind.Spec, quiet, needsValue bool) (part.Editor, *ki
 	return nil, nil, nil
 }
 
+// LacksPlugin says why the plugin of a claim cannot be asked: it is missing, or
+// has failed. It returns nil if it can be, or the claim needs none.
+func (j *Judge) LacksPlugin(c state.Claim) error {
+	switch {
+	case slices.Contains(kind.Names(), c.Kind):
+		return nil
+	case j.plugins == nil:
+		return errNoPlugins
+	}
+	_, err := j.plugins.Editor(j.ctx, c.Kind)
+	return err
+}
+
 func (j *Judge) plugin(name string) (editor kind.Editor, err error) {
-	why := "this program runs no plugins"
+	why := errNoPlugins.Error()
 	if j.plugins != nil {
 		if editor, err = j.plugins.Editor(j.ctx, name); !errors.Is(err, fs.ErrNotExist) {
 			return editor, err

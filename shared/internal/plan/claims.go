@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,7 +77,11 @@ func (t *target) releases(old state.Claim) bool {
 // weigh decides what becomes of a claim that no step speaks for. A manager's
 // own claim yields what is broken; another's does so only under takeover.
 func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) {
-	if by := p.breaker(t, *old); by != nil {
+	by, fault := p.breaker(t, *old)
+	if fault != nil {
+		return false, fault
+	}
+	if by != nil {
 		if by.claim.Manager == old.Manager && by.editor != nil && claim.IsWhole(*old) && claim.TypeOf(*old) == fsys.File {
 			// The file stays watched. An edit by hand stays drift.
 			if p.holds(*old, t.Before) {
@@ -110,26 +115,50 @@ func (p *planner) weigh(t *target, old *state.Claim) (stays bool, fault *Fault) 
 
 // breaker returns the step that breaks the content of an old claim, or nil. A
 // claim that had drifted is still defended against a step that contends for it.
-func (p *planner) breaker(t *target, old state.Claim) *step {
+func (p *planner) breaker(t *target, old state.Claim) (*step, *Fault) {
 	var rival *step
 	if i := slices.IndexFunc(t.steps, func(s *step) bool { return s.contends(old) }); i >= 0 {
 		rival = t.steps[i]
 	}
 	if rival == nil && !t.Rewritten() {
-		return nil
+		return nil, nil
 	}
 	reason, err := p.Judge.Content(old, t.After)
 	switch by := t.culprit(); {
 	case reason == "" && err == nil:
-		return nil
+		return nil, nil
 	case rival != nil:
-		return rival
-	case claim.IsWhole(old) || by.editor == nil || err == nil && p.holds(old, t.Before):
-		return by
-	case err != nil && !errors.Is(err, claim.ErrNoDigest):
-		p.warn("%s: cannot tell whether %s's claim on %s still holds: %v", t.Path, old.Manager, claim.Describe(old), err)
+		return rival, nil
+	case claim.IsWhole(old) || by.editor == nil:
+		return by, nil
+	case err == nil && !p.holds(old, t.Before) || errors.Is(err, claim.ErrNoDigest):
+		return nil, nil
+	case err == nil:
+		return by, nil
+	default:
+		return p.unjudged(t, old, err)
 	}
-	return nil
+}
+
+// unjudged is breaker for a claim that cannot be judged on the end result.
+// Without its plugin, any edit may break it, so only takeover lets another
+// manager write. The claim then stays, for drift to check.
+func (p *planner) unjudged(t *target, old state.Claim, cause error) (*step, *Fault) {
+	held := p.holds(old, t.Before)
+	lack := p.Judge.LacksPlugin(old)
+	stranger := slices.IndexFunc(t.steps, func(s *step) bool { return s.rewrote() && !s.overrules(old) })
+	switch {
+	case lack == nil && held: // the plugin can no longer read the file
+		return t.culprit(), nil
+	case lack != nil && stranger >= 0 && t.Before.Exists():
+		// The collection reads "needs ensure-kind-NAME", and comes back with that plugin.
+		return nil, &Fault{t.steps[stranger].index, fmt.Errorf("%w: %s claims the %s of %s, and to tell whether this change would break it "+
+			"needs ensure-kind-%s (%s). Make the change with that plugin at hand (from Ansible, in ensure.core.batch), "+
+			"set takeover to write unchecked, or drop the claim: %s",
+			state.ErrConflict, old.Manager, claim.Describe(old), t.Path, old.Kind, lack.Error(), forgetCommand(old, t.Path))}
+	}
+	p.warn("%s: cannot tell whether %s's claim on %s still holds: %v", t.Path, old.Manager, claim.Describe(old), cmp.Or(lack, cause))
+	return nil, nil
 }
 
 // contends reports whether the step wants another value for what old claims, or
@@ -147,17 +176,23 @@ func (p *planner) holds(c state.Claim, s view.Snapshot) bool {
 	return reason == "" && err == nil
 }
 
+func (s *step) overrules(old state.Claim) bool { return s.takeover || s.claim.Manager == old.Manager }
+
 func (s *step) mayBreak(old state.Claim, what, path string) *Fault {
-	if s.takeover || s.claim.Manager == old.Manager {
+	if s.overrules(old) {
 		return nil
-	}
-	forget := fmt.Sprintf("ensure state forget %s --manager %s", path, old.Manager)
-	if claim.IsPart(old) {
-		forget += " --key '" + strings.ReplaceAll(old.Key, "'", `'\''`) + "'"
 	}
 	return &Fault{s.index, fmt.Errorf("%w: %s claims the %s of %s, which this change would break. "+
 		"Make the change with %[2]s, set takeover to move the claim to %[5]s, or drop the claim: %s",
-		state.ErrConflict, old.Manager, what, path, s.claim.Manager, forget)}
+		state.ErrConflict, old.Manager, what, path, s.claim.Manager, forgetCommand(old, path))}
+}
+
+func forgetCommand(c state.Claim, path string) string {
+	command := fmt.Sprintf("ensure state forget %s --manager %s", path, c.Manager)
+	if claim.IsPart(c) {
+		command += " --key '" + strings.ReplaceAll(c.Key, "'", `'\''`) + "'"
+	}
+	return command
 }
 
 // stake records a step's claim as it stands at the end of the batch.

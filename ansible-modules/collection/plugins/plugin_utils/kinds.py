@@ -19,6 +19,8 @@ BUILT_IN = ("dir", "file", "line", "mode", "block", "link", "tree")
 
 _PREFIX = "ensure-kind-"
 _FILE_NAME = re.compile(rf"{_PREFIX}(?P<kind>[a-z][a-z0-9_-]*?)(?:_(?P<platform>{'|'.join(UNAMES)}))?")
+# How the engine refuses an edit of a file on which another manager has a claim of a plugin's kind.
+_WANTED = re.compile(rf"would break it needs {_PREFIX}([a-z][a-z0-9_-]*)")
 
 # The machine field of an ELF header, and the magic and CPU type of a Mach-O one.
 _ELF_MACHINES = {b"\x3e\x00": "linux_amd64", b"\xb7\x00": "linux_arm64"}
@@ -97,6 +99,22 @@ def _refuse_if_open(path: Path) -> None:
 class KindsAction(EnsureAction):
     """An action that sends the small module alone, unless the task needs plugins."""
 
+    _wanted: frozenset[str] = frozenset()
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Asks again with the plugins that others' claims need. The refusal came before any write."""
+        self._wanted = frozenset()
+        while True:
+            result = super().run(tmp, task_vars)
+            wanted = set(_WANTED.findall(str(result.get("msg")))) - self._wanted if result.get("failed") else set()
+            if not wanted:
+                return result
+            folders = self.folders(task_vars or {})
+            if missing := sorted(wanted - folders.kinds):
+                reasons = [f"{kind} was not delivered: {folders.why_missing(kind)}" for kind in missing]
+                return {**result, "warnings": [*result.get("warnings", []), *reasons]}
+            self._wanted |= wanted
+
     def kinds(self, args: dict[str, Any], task_vars: dict[str, Any]) -> Iterable[str]:
         """Returns the plugins' kinds that the task needs."""
         raise NotImplementedError
@@ -105,7 +123,7 @@ class KindsAction(EnsureAction):
         return Folders(self.setting("ensure_plugin_path", task_vars))
 
     def programs(self, args: dict[str, Any], task_vars: dict[str, Any]) -> list[Program]:
-        kinds = sorted(set(self.kinds(args, task_vars)))
+        kinds = sorted({*self.kinds(args, task_vars), *self._wanted})
         if not kinds:
             return super().programs(args, task_vars)
         return [Program.bundled("ensure-module-full"), *map(self.folders(task_vars).program, kinds)]
