@@ -32,9 +32,19 @@ type session struct {
 }
 
 // An exitError is an ssh that ended before the server had started.
-type exitError struct{ ssh.Exit }
+type exitError struct {
+	ssh.Exit
+	// printed is the output of a login that never ran our command. That is where
+	// nologin, and cloud images that want another user, give their reason.
+	printed string
+}
 
-func (e exitError) Error() string { return e.Message }
+func (e exitError) Error() string {
+	if e.printed == "" {
+		return e.Message
+	}
+	return e.Message + "; the login printed: " + e.printed
+}
 
 // dial tries until the target's timeout, unless trying again cannot help.
 func dial(ctx context.Context, t Target) (*session, error) {
@@ -88,8 +98,10 @@ func attempt(ctx context.Context, command *ssh.Command, sudo bool, left time.Dur
 	}
 	defer context.AfterFunc(ctx, process.Kill)()
 	watchdog := time.AfterFunc(max(left, attemptTimeout), process.Kill)
-	uname, err := launch.Platform(process.Out)
+	var noise ssh.Tail
+	uname, err := launch.Platform(process.Out, &noise)
 	if err == nil {
+		noise = ssh.Tail{} // it was only a greeting
 		watchdog.Reset(deliveryTimeout)
 		err = launch.Start(process.In, process.Out, uname)
 	}
@@ -102,7 +114,7 @@ func attempt(ctx context.Context, command *ssh.Command, sudo bool, left time.Dur
 		exit.Message = "the login did not finish; a login script may be waiting for input"
 	}
 	if errors.Is(err, launch.ErrEnded) {
-		err = exitError{exit}
+		err = exitError{exit, noise.String()}
 	}
 	return nil, err
 }

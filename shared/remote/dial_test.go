@@ -203,3 +203,10 @@ func TestSudo(t *testing.T) {
 		t.Errorf("a refusal by sudo was retried: %v", err)
 	}
 }
+
+func TestALoginThatRunsNoCommandIsQuoted(t *testing.T) {
+	r := newRig(t)
+	r.Write(r.sshd.Key+".pub", `command="printf 'Log in as \033admin.'; exit 142" `+r.Read(r.sshd.Key+".pub"))
+	_ = r.fails("exit status 142", "the login printed: Log in as admin.")
+	r.wantConnections(1)
+}

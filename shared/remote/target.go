@@ -100,10 +100,16 @@ var (
 func (t Target) Validate() error {
 	var errs []error
 	address, err := netip.ParseAddr(t.Host)
-	if isAddress := err == nil && zoneName.MatchString(address.Zone()); !isAddress && !hostName.MatchString(t.Host) {
+	switch isAddress := err == nil && zoneName.MatchString(address.Zone()); {
+	case strings.Contains(t.Host, "@"): // a password may stand before it
+		errs = append(errs, option.Errorf("host", "expected a host name or an IP address, with no user or @"))
+	case !isAddress && !hostName.MatchString(t.Host):
 		errs = append(errs, option.Errorf("host", "expected a host name or an IP address, with no user or port, not %q", t.Host))
 	}
-	if t.User != "" && !userName.MatchString(t.User) {
+	switch {
+	case strings.Contains(t.User, ":"):
+		errs = append(errs, option.Errorf("user", "expected a name alone, with no ssh:// or password"))
+	case t.User != "" && !userName.MatchString(t.User):
 		errs = append(errs, option.Errorf("user", "expected letters, digits and _ . @ + -, not %q; set any other name in ssh_config", t.User))
 	}
 	if strings.Contains(t.IdentityFile, "PRIVATE KEY") {

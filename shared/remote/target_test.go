@@ -71,3 +71,12 @@ func TestOptionsRoundTrip(t *testing.T) {
 		t.Errorf("got %#v, %v", got, err)
 	}
 }
+
+func TestAPasswordIsNotQuoted(t *testing.T) {
+	_, parsed := ParseTarget("root:sesame@web")
+	for _, err := range []error{parsed, Target{Host: "root:sesame@web"}.Validate()} {
+		if err == nil || strings.Contains(err.Error(), "sesame") {
+			t.Errorf("got %v, want an error without the password", err)
+		}
+	}
+}

@@ -38,8 +38,9 @@ func Command(sudo bool) string {
 }
 
 // Platform waits until Command runs, and returns what `uname -sm` prints there.
-func Platform(out *bufio.Reader) (string, error) {
-	_, uname, err := await(out, "ensure-platform")
+// What is printed before that goes to noise.
+func Platform(out *bufio.Reader, noise io.Writer) (string, error) {
+	_, uname, err := await(out, noise, "ensure-platform")
 	return uname, err
 }
 
@@ -58,7 +59,7 @@ func Start(in io.Writer, out *bufio.Reader, uname string) error {
 		return ErrEnded
 	}
 	for {
-		word, version, err := await(out, "ensure-send", "ensure-nowhere", wire.Greeting)
+		word, version, err := await(out, io.Discard, "ensure-send", "ensure-nowhere", wire.Greeting)
 		switch {
 		case err != nil:
 			return err
@@ -78,16 +79,15 @@ func Start(in io.Writer, out *bufio.Reader, uname string) error {
 }
 
 // await skips what login scripts print, up to a line that starts with one of words.
-func await(out *bufio.Reader, words ...string) (word, rest string, err error) {
+func await(out *bufio.Reader, noise io.Writer, words ...string) (word, rest string, err error) {
 	for {
 		line, err := out.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		} else if err != nil {
-			return "", "", ErrEnded
-		}
-		if word, rest, _ = strings.Cut(strings.TrimSpace(string(line)), " "); slices.Contains(words, word) {
+		if word, rest, _ = strings.Cut(strings.TrimSpace(string(line)), " "); err == nil && slices.Contains(words, word) {
 			return word, rest, nil
+		}
+		_, _ = noise.Write(line)
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return "", "", ErrEnded
 		}
 	}
 }

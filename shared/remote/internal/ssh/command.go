@@ -106,7 +106,7 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 }
 
 func (c *Command) effectiveConfig(ctx context.Context) (map[string]string, error) {
-	var stderr tail
+	var stderr Tail
 	cmd := command(ctx, slices.Concat(c.args, []string{"-G", "--", c.host}))
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -25,7 +25,7 @@ type Process struct {
 	stdin  *os.File
 	kill   context.CancelFunc
 	cmd    *exec.Cmd
-	stderr tail
+	stderr Tail
 	ended  chan struct{}
 }
 
@@ -105,10 +105,10 @@ func (e Exit) Unreachable() bool {
 	return e.Code == 255 || e.Code == -1 || strings.Contains(e.Message, "System is booting up")
 }
 
-// A tail keeps the end of what is written to it.
-type tail struct{ data []byte }
+// A Tail keeps the end of what is written to it.
+type Tail struct{ data []byte }
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *Tail) Write(p []byte) (int, error) {
 	const limit = 2048
 	t.data = append(t.data, p...)
 	t.data = t.data[max(0, len(t.data)-limit):]
@@ -116,7 +116,7 @@ func (t *tail) Write(p []byte) (int, error) {
 }
 
 // String drops control characters, which could drive the user's terminal.
-func (t *tail) String() string {
+func (t *Tail) String() string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' {
 			return -1
