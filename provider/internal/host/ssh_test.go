@@ -186,3 +186,19 @@ resource "ensure_dir" "d" { path = "@/d" }`)
 	l.wantFailure("apply -auto-approve", "ssh has no host")
 	l.want(map[string]string{"d": absent})
 }
+
+func TestAResourceWhoseKeyMovedIsUpdatedWithoutARefresh(t *testing.T) {
+	l := withTerraform(t)
+	server := l.remoteHost()
+	l.chmod(l.Write("old", l.Read(server.Key)), 0o600)
+	l.config(`
+variable "key" { default = "new" }
+resource "ensure_file" "f" {; path = "~/f"; content = "x"; ssh = { host = "web", config_file = "` + server.Config + `", identity_file = var.key }; }`)
+	l.Apply("-var=key=old")
+	untouched := l.watch(server.Home + "/f")
+	l.must(os.Rename(l.Path("old"), l.Path("new")))
+	l.wantFailure("plan", "Cannot refresh ~/f", "identity_file")
+	l.wantSaid(l.Apply("-refresh=false"), "0 added, 1 changed, 0 destroyed")
+	l.WantNoChanges()
+	untouched()
+}
