@@ -1,11 +1,11 @@
 package host
 
 import (
-	"encoding/json"
 	"maps"
-	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 )
 
 // values are the attributes of a configuration, plan or state. An attribute
@@ -49,7 +49,7 @@ func (v values) get(name string) any {
 	if !v.has(name) || !v.known(name) {
 		return nil
 	}
-	return plain(v[name])
+	return tfvalue.Plain(v[name])
 }
 
 func (v values) text(name string) string {
@@ -77,34 +77,4 @@ func (v values) setTexts(name string, texts []string) {
 		items[i] = tftypes.NewValue(tftypes.String, text)
 	}
 	v.set(name, items)
-}
-
-func plain(value tftypes.Value) any {
-	var (
-		text   string
-		flag   bool
-		number big.Float
-		items  []tftypes.Value
-	)
-	switch {
-	case value.IsNull():
-		return nil
-	case value.As(&text) == nil:
-		return text
-	case value.As(&flag) == nil:
-		return flag
-	case value.As(&number) == nil:
-		return json.Number(number.Text('f', -1))
-	case value.As(&items) == nil:
-		list := make([]any, len(items))
-		for i, item := range items {
-			list[i] = plain(item)
-		}
-		return list
-	}
-	mapping := map[string]any{}
-	for name, item := range valuesOf(value) {
-		mapping[name] = plain(item)
-	}
-	return mapping
 }

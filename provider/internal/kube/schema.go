@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -99,7 +100,7 @@ var errNoSource = errors.New("no manifest is given")
 
 func (a attributes) objects() ([]manifest.Object, error) {
 	for _, name := range []string{"content", "content_wo"} {
-		if text, given := plain(a[name]).(string); given {
+		if text, given := tfvalue.Plain(a[name]).(string); given {
 			return manifest.Parse(name, []byte(text))
 		}
 	}

@@ -3,6 +3,7 @@ package kube
 import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -31,39 +32,8 @@ func (a attributes) decode(options option.Set) error {
 	values := map[string]any{}
 	for _, o := range options {
 		if value, ok := a[o.Name]; ok && value.IsFullyKnown() {
-			values[o.Name] = plain(value)
+			values[o.Name] = tfvalue.Plain(value)
 		}
 	}
 	return options.Decode(values)
-}
-
-// plain converts a known value as encoding/json would decode it. Numbers are not needed.
-func plain(value tftypes.Value) any {
-	var (
-		text    string
-		flag    bool
-		items   []tftypes.Value
-		entries map[string]tftypes.Value
-	)
-	switch {
-	case value.IsNull():
-		return nil
-	case value.As(&text) == nil:
-		return text
-	case value.As(&flag) == nil:
-		return flag
-	case value.As(&items) == nil:
-		list := make([]any, len(items))
-		for i, item := range items {
-			list[i] = plain(item)
-		}
-		return list
-	case value.As(&entries) == nil:
-		mapping := make(map[string]any, len(entries))
-		for key, entry := range entries {
-			mapping[key] = plain(entry)
-		}
-		return mapping
-	}
-	return nil
 }
