@@ -167,6 +167,15 @@ func TestCreateOnlyLeavesWhatExists(t *testing.T) {
 	s.wantField(configMaps+"/theirs", "data.key", "old")
 }
 
+func TestFieldThatLeavesAfterCreateOnlyIsRemoved(t *testing.T) {
+	s := newSite(t)
+	others := []string{deployment("", ""), job("", "job:1"), "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}"}
+	s.options.CreateOnly = true
+	s.apply(append(others, configMap("a", "key: one, extra: x"))...)
+	s.options.CreateOnly = false
+	s.want(s.apply(append(others, configMap("a", "key: one"))...), "updated ConfigMap/NS/a", "data.extra")
+}
+
 func TestClientSideApplyLeftoversAreRemoved(t *testing.T) {
 	s := newSite(t)
 	lab := testlab.New(t)

@@ -109,6 +109,9 @@ func (c Connection) fromKubeconfig() (*rest.Config, string, error) {
 	if c != (Connection{Kubeconfig: c.Kubeconfig, Context: c.Context}) {
 		return nil, "", errors.New("host is empty, but a token, certificate or other setting that goes with it is given")
 	}
+	if isContent(c.Kubeconfig) || c.Kubeconfig == "" && slices.ContainsFunc(filepath.SplitList(os.Getenv("KUBECONFIG")), isContent) {
+		return nil, "", errors.New("the path of a kubeconfig is expected, but its text is given; write it to a file")
+	}
 	rules := &clientcmd.ClientConfigLoadingRules{ExplicitPath: expandHome(c.Kubeconfig)}
 	if c.Kubeconfig == "" {
 		rules.Precedence = filepath.SplitList(cmp.Or(os.Getenv("KUBECONFIG"), expandHome("~/.kube/config")))

@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -89,6 +90,22 @@ func TestCredentials(t *testing.T) {
 		}
 		if !strings.Contains(fmt.Sprint(err), c.want) || errors.Is(err, manifest.ErrNoSet) != (c.want == accepted) {
 			t.Errorf("%s: got %v, want %s", name, err, c.want)
+		}
+	}
+}
+
+func TestTextInPlaceOfAPathIsNotRepeated(t *testing.T) {
+	kubeconfig := testlab.KubeconfigText("https://127.0.0.1:1", "", "hunter2", "")
+	encoded := base64.StdEncoding.EncodeToString([]byte(kubeconfig))
+	for _, text := range []string{kubeconfig, encoded, `{"apiVersion": "v1", "token": "hunter2"}`} {
+		_, fromOption := manifest.Connect(manifest.Connection{Kubeconfig: text})
+		t.Setenv("KUBECONFIG", text)
+		_, fromVariable := manifest.Connect(manifest.Connection{})
+		_, fromPaths := manifest.Read(text)
+		for _, err := range []error{fromOption, fromVariable, fromPaths} {
+			if message := wantError(t, err, "text"); strings.Contains(message, "hunter2") || strings.Contains(message, encoded) {
+				t.Errorf("the error repeats the text: %s", message)
+			}
 		}
 	}
 }

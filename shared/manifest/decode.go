@@ -146,8 +146,10 @@ func (d *decoder) addObject(node, list *yaml11.Node) {
 	d.objects = append(d.objects, Object{Source: d.source(node.Line), Content: content})
 }
 
+var knownTag = regexp.MustCompile(`^(!|!!(binary|bool|float|int|map|null|seq|str|timestamp))$`)
+
 func (d *decoder) value(node *yaml11.Node) any {
-	if node.Tag != "" && node.Tag != "!" && !strings.HasPrefix(node.Tag, "!!") {
+	if node.Tag != "" && !knownTag.MatchString(node.Tag) {
 		d.fail(node, "a value starts with !, which makes it a YAML tag that Kubernetes would drop; put it in quotes if it is text")
 	}
 	switch node.Kind {

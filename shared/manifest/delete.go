@@ -129,14 +129,10 @@ func (r *run) removeOne(ctx context.Context, d *removal) error {
 	case d.is("Namespace") && slices.Contains([]string{"default", "kube-system", "kube-public", "kube-node-lease"}, d.Name):
 		r.warn("%s belongs to Kubernetes, so it stays and is no longer in the set", d.ID)
 		err = r.unmark(ctx, objects, live)
-	case r.dryRun:
-		d.uid = live.GetUID()
 	default:
-		if err := deleteObject(ctx, objects, live); err != nil {
-			return err
+		if err = r.deleteUnlessShared(ctx, d, objects, live); d.uid != "" && !r.dryRun {
+			return r.removeOne(ctx, d)
 		}
-		d.uid = live.GetUID()
-		return r.removeOne(ctx, d)
 	}
 	if err == nil {
 		r.advance(1, "%s %s", Deleted, d.ID)
@@ -144,8 +140,24 @@ func (r *run) removeOne(ctx context.Context, d *removal) error {
 	return err
 }
 
+// deleteUnlessShared sets d.uid if the object is deleted, or in a dry run would be.
+func (r *run) deleteUnlessShared(ctx context.Context, d *removal, objects dynamic.ResourceInterface, live *unstructured.Unstructured) error {
+	neighbour, err := r.neighbourIn(ctx, d.ID, live)
+	if neighbour != "" {
+		r.warn("deleting %s would delete %s, so it stays and is no longer in the set", d.ID, neighbour)
+		return r.unmark(ctx, objects, live)
+	}
+	if err == nil && !r.dryRun {
+		err = deleteObject(ctx, objects, live)
+	}
+	if err == nil {
+		d.uid = live.GetUID()
+	}
+	return err
+}
+
 // find returns a member's live object, which is nil if it or its kind is gone.
-func (r *run) find(ctx context.Context, m member) (dynamic.ResourceInterface, metav1.Object, error) {
+func (r *run) find(ctx context.Context, m member) (dynamic.ResourceInterface, *unstructured.Unstructured, error) {
 	mapping, err := r.mapper.AnyVersion(ctx, schema.GroupVersionKind{Group: m.Group, Version: m.Version, Kind: m.Kind})
 	if kubeapi.IsNotServed(err) {
 		return nil, nil, nil
@@ -186,12 +198,14 @@ func (r *run) unmark(ctx context.Context, objects dynamic.ResourceInterface, liv
 	return err
 }
 
-// deleteObject deletes exactly the object that was read, and not a successor of the same name.
+// deleteObject deletes the object only as it was read: not a successor of the
+// same name, and not after another set has taken it over.
 func deleteObject(ctx context.Context, objects dynamic.ResourceInterface, live metav1.Object) error {
 	if live.GetDeletionTimestamp() != nil {
 		return nil
 	}
 	options := metav1.NewPreconditionDeleteOptions(string(live.GetUID()))
+	options.Preconditions.ResourceVersion = new(live.GetResourceVersion())
 	options.PropagationPolicy = new(metav1.DeletePropagationBackground)
 	if err := objects.Delete(ctx, live.GetName(), *options); !apierrors.IsNotFound(err) {
 		return err

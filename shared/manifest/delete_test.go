@@ -141,3 +141,21 @@ func TestDeleteWithoutTheRecordGoesByTheManifest(t *testing.T) {
 	s.options = s.set(configMap("a", ""), configMap("theirs", ""), widget(""))
 	s.want(s.delete(), "deleted ConfigMap/NS/a")
 }
+
+func TestDeleteKeepsWhatHoldsAnotherSet(t *testing.T) {
+	s := newSite(t)
+	base := s.options
+	s.apply(namespace("NS-member"), namespace("NS-record"), namespace("NS-emptied"), widgetCRD(sized))
+	s.options.SetID = manifest.SetID{Name: "app", Namespace: s.expand("NS-record")}
+	s.apply(configMapIn("NS-member", "a"), configMapIn("NS-emptied", "a"),
+		"{apiVersion: NS.example.com/v1, kind: Widget, metadata: {name: one, namespace: NS}}")
+	s.remove("/api/v1/namespaces/NS-emptied/configmaps/a")
+
+	s.options = base
+	report := s.delete()
+	s.want(report, "deleted Namespace/NS-emptied")
+	s.wantWarning(report, "Namespace/NS-member would delete ConfigMap/NS-member/a of the set NS-record/app")
+	s.wantWarning(report, "Namespace/NS-record would delete the record of the set NS-record/app")
+	s.wantExists(widgets+"/one", true)
+	s.wantField("/api/v1/namespaces/NS-member", "metadata.labels", "map[kubernetes.io/metadata.name:NS-member]")
+}

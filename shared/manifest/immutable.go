@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,11 +14,34 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
 )
 
-// judgeImmutable handles an update that the server calls invalid. It says that
-// both of a wrong value and of a change to an immutable field; only in the
-// second case is a dry-run create of the same object stopped by nothing but its name.
+// judgeInvalid handles an update that the server calls invalid. If the object
+// could be replaced whole, no value is wrong and none is immutable: a declared
+// field clashes with one of another manager, as a valueFrom does with a value.
+func (r *run) judgeInvalid(ctx context.Context, s *step, invalid error) error {
+	whole := s.desired.DeepCopy()
+	whole.SetResourceVersion(s.live.GetResourceVersion())
+	after, err := s.objects.Update(ctx, whole, metav1.UpdateOptions{FieldManager: fieldManager, DryRun: dryRun})
+	if kubeapi.IsTransient(err) {
+		return err
+	}
+	if err != nil {
+		return r.judgeImmutable(ctx, s, invalid)
+	}
+	left := leftovers(s.live, whole)
+	if len(left) <= 1 { // The first is the annotation.
+		return fmt.Errorf("%w; the manifest is valid, but not beside a field that someone else has set, so remove that one from the live object", invalid)
+	}
+	// The write removes the leftovers first, which may end the clash.
+	s.changes = slices.DeleteFunc(fields.Diff(s.live.Object, after.Object), func(c fields.Change) bool { return c.After == nil })
+	s.changes = append(s.changes, left...)
+	return nil
+}
+
+// judgeImmutable tells a wrong value from a change to an immutable field. Only in
+// the second case is a dry-run create of the same object stopped by nothing but its name.
 func (r *run) judgeImmutable(ctx context.Context, s *step, invalid error) error {
 	if _, err := s.create(ctx, withoutHeldPorts(s.desired, s.live), dryRun); !apierrors.IsAlreadyExists(err) {
 		if apierrors.IsInvalid(err) {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
 func service(spec string) string {
@@ -79,4 +82,45 @@ func TestLeavingRollingUpdatesIsAnUpdateInPlace(t *testing.T) {
 
 	s.apply(deployment("", ""))
 	s.wantField(deployments+"/web", "spec.strategy.type", "RollingUpdate")
+}
+
+func TestClashWithAHandEditIsNoReasonToRecreate(t *testing.T) {
+	s := newSite(t)
+	s.options.Recreate = true
+	probed := deployment("", "livenessProbe: {httpGet: {port: 80}},")
+	s.apply(probed)
+	s.edit(deployments+"/web", `{"spec": {"template": {"spec": {"containers": [
+		{"name": "web", "image": "web:1", "livenessProbe": {"tcpSocket": {"port": 80}}}]}}}}`)
+	s.tap.Requests()
+	s.applyFails(probed, "livenessProbe.tcpSocket", "a field that someone else has set")
+	s.wantNoWrites()
+}
+
+func TestClashWithAClientSideLeftoverIsAnUpdateInPlace(t *testing.T) {
+	s := newSite(t)
+	lab := testlab.New(t)
+	lab.UseKube()
+	old := lab.Write("old.yaml", "---\n"+deployment("", "env: [{name: A, value: a}],"))
+	lab.MustRun("kubectl", "apply", "--validate=false", "-n", s.name, "-f", old)
+
+	const env = "spec.template.spec.containers[name=web].env[name=A]"
+	fromSecret := deployment("", "env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: a}}}],")
+	s.want(s.apply(fromSecret), "updated Deployment/NS/web",
+		`metadata.labels["ensure-suite/set"]`, `metadata.labels["ensure-suite/set-namespace"]`,
+		env+".valueFrom.secretKeyRef.key", env+".valueFrom.secretKeyRef.name",
+		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`, env+".value")
+	s.wantSettled(fromSecret)
+}
+
+func TestObjectTakenOverDuringTheRunIsNotDeleted(t *testing.T) {
+	s := newSite(t)
+	s.options.Recreate = true
+	s.apply(job("", "job:1"))
+	s.options.Progress = func(progress manifest.Progress) {
+		if strings.HasPrefix(progress.Activity, "created ConfigMap") {
+			s.edit(jobs+"/migrate", `{"metadata": {"labels": {"ensure-suite/set": "other"}}}`)
+		}
+	}
+	s.applyFails(configMap("a", "")+"\n---\n"+job("", "job:2"), "belongs to the set NS/other")
+	s.wantField(jobs+"/migrate", "metadata.labels.ensure-suite/set", "other")
 }

@@ -61,7 +61,7 @@ func (r *run) judge(ctx context.Context, s *step) error {
 	after, err := s.apply(ctx, body, dryRun, true)
 	switch {
 	case apierrors.IsInvalid(err) && !kubeapi.IsDenied(err):
-		return r.judgeImmutable(ctx, s, err)
+		return r.judgeInvalid(ctx, s, err)
 	case apierrors.IsForbidden(err) && !kubeapi.IsDenied(err):
 		return fmt.Errorf("the dry run that compares it was refused (it needs the right to patch): %w", err)
 	case err != nil:

@@ -48,6 +48,22 @@ func (s *step) migrate(ctx context.Context) error {
 	return s.patch(ctx, types.JSONPatchType, patch)
 }
 
+// ownAsApplied migrates the fields of our own create, so that a later dry run
+// sees one that leaves the manifest. If it fails, the first update does it.
+func (s *step) ownAsApplied(ctx context.Context, created *unstructured.Unstructured) {
+	s.live = created
+	for range 5 { // Its controller may be writing to it too.
+		if !kubeapi.IsStale(s.migrate(ctx)) {
+			return
+		}
+		live, err := s.objects.Get(ctx, s.id.Name, metav1.GetOptions{})
+		if err != nil {
+			return
+		}
+		s.live = live
+	}
+}
+
 // leftovers lists what an apply removes only after migrate, which no dry run can show.
 func leftovers(live, body *unstructured.Unstructured) []fields.Change {
 	managers := inheritedManagers(live)

@@ -117,6 +117,9 @@ func (o Object) checkData() error {
 	switch id := o.ID(); {
 	case id.is("Secret"):
 		plain, encoded = "stringData", "data"
+		if err := errors.Join(o.checkSecretKeys(plain), o.checkSecretKeys(encoded)); err != nil {
+			return err
+		}
 	case id.is("ConfigMap"):
 		plain, encoded = "data", "binaryData"
 	default:
@@ -126,6 +129,17 @@ func (o Object) checkData() error {
 		return err
 	}
 	return checkTextMap(encoded, o.Content[encoded], true)
+}
+
+// checkSecretKeys does not name the key, since {password:hunter2} is one key.
+func (o Object) checkSecretKeys(field string) error {
+	entries, _ := o.Content[field].(map[string]any)
+	for key := range entries {
+		if len(validation.IsConfigMapKey(key)) > 0 {
+			return fmt.Errorf(`%s has an invalid key; expected letters, digits, "-", "_" and ".", and then a colon and a space`, field)
+		}
+	}
+	return nil
 }
 
 func checkTextMap(path string, value any, encoded bool) error {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
@@ -35,6 +36,9 @@ func Read(paths ...string) ([]Object, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no file or folder is given")
 	}
+	if slices.ContainsFunc(paths, isContent) {
+		return nil, errors.New("a path is expected, but the text of a manifest is given")
+	}
 	var reader reader
 	for _, path := range paths {
 		objects, problems := len(reader.objects), len(reader.problems)
@@ -47,6 +51,14 @@ func Read(paths ...string) ([]Object, error) {
 		return nil, err
 	}
 	return reader.objects, nil
+}
+
+// isContent reports whether a file's text, plain or in base64, stands in place
+// of its path. An error must not repeat that.
+func isContent(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, syscall.ENAMETOOLONG) ||
+		err != nil && (strings.Contains(strings.TrimSpace(path), "\n") || strings.Contains(path, "apiVersion"))
 }
 
 func noObjectsError(file string) error {
@@ -62,9 +74,8 @@ type reader struct {
 func (r *reader) read(path string, parents []fs.FileInfo) {
 	info, err := os.Stat(path)
 	switch {
-	case len(parents) > 0 && (err != nil || !info.IsDir()) && !isManifestName(path):
-		return
-	case err != nil:
+	case err != nil: // A broken link may have led to a folder, whose objects would be pruned.
+	case len(parents) > 0 && !info.IsDir() && !isManifestName(path):
 	case info.IsDir():
 		err = r.readFolder(path, info, parents)
 	case len(parents) > 0 && !info.Mode().IsRegular():

@@ -113,6 +113,9 @@ func TestParseNamesFileDocumentAndLineButNoValue(t *testing.T) {
 		login + "data: {password: hunter2}":                                        {"data.password is not base64"},
 		login + "stringData: hunter2":                                              {"stringData is a string; expected a mapping"},
 		login + "stringData:\n  password: !hunter2":                                {"app.yaml:10 (document 2)", "YAML tag"},
+		login + "stringData:\n  password: !!hunter2":                               {"app.yaml:10 (document 2)", "YAML tag"},
+		login + "stringData: {password:hunter2}":                                   {"Secret/login: stringData has an invalid key"},
+		login + "data: {password=hunter2: 1}":                                      {"Secret/login: data has an invalid key"},
 		login + "stringData:\n  password: *hunter2":                                {"app.yaml:10 (document 2)"},
 		login + "stringData:\n  pin: !!int hunter2 hunter2":                        {"app.yaml:10 (document 2)"},
 	} {
@@ -150,7 +153,8 @@ func TestReadDropsNothingSilently(t *testing.T) {
 	lab.Write("twice/a.yaml", blockConfigMap("a"))
 	lab.Write("loop/b.yaml", blockConfigMap("b"))
 	lab.Write("dangling/b.yaml", blockConfigMap("b"))
-	for link, target := range map[string]string{"loop/again": ".", "dangling/c.yaml": "absent"} {
+	lab.Write("unmounted/b.yaml", blockConfigMap("b"))
+	for link, target := range map[string]string{"loop/again": ".", "dangling/c.yaml": "absent", "unmounted/base": "absent"} {
 		if err := os.Symlink(target, lab.Path(link)); err != nil {
 			t.Fatal(err)
 		}
@@ -162,6 +166,7 @@ func TestReadDropsNothingSilently(t *testing.T) {
 		"twice":       "the first is at " + good,
 		"loop":        "links to a folder that it is in",
 		"dangling":    "c.yaml: no such file",
+		"unmounted":   "base: no such file",
 	} {
 		_, err := manifest.Read(good, lab.Path(path))
 		wantError(t, err, want)

@@ -28,6 +28,8 @@ const (
 	proofBytes = 80
 )
 
+var configMapResource = schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}
+
 // A member is one line of a record. Without a digest, it is an object that a
 // run meant to write, and that may or may not exist.
 type member struct {
@@ -62,7 +64,7 @@ func (c *Cluster) Members(ctx context.Context, set SetID) ([]ID, error) {
 }
 
 func (c *Cluster) loadRecord(ctx context.Context, set SetID) (*record, error) {
-	configMaps := c.client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "configmaps"}).Namespace(set.home())
+	configMaps := c.client.Resource(configMapResource).Namespace(set.home())
 	found := &record{set: set, configMaps: configMaps, members: map[ID]member{}}
 	stored, err := configMaps.Get(ctx, set.Record().Name, metav1.GetOptions{})
 	switch {

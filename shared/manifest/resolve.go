@@ -58,7 +58,32 @@ func (r *run) resolve(ctx context.Context) error {
 	}
 	slices.SortStableFunc(r.steps, func(a, b *step) int { return cmp.Compare(a.stage, b.stage) })
 	r.assignIgnoreRules()
-	return joinErrors(problems)
+	return joinErrors(append(problems, r.movesByContext(byID)...))
+}
+
+// movesByContext refuses to prune a member only because this run's context has
+// another namespace than the one that the member was applied with.
+func (r *run) movesByContext(wanted map[ID]*step) (problems []error) {
+	if r.set.Namespace != "" || r.former != nil {
+		return nil
+	}
+	leaving := map[ID]ID{}
+	for id := range r.members {
+		if wanted[id] == nil && id.Namespace != "" {
+			leaving[ID{Group: id.Group, Kind: id.Kind, Name: id.Name}] = id
+		}
+	}
+	for _, object := range r.set.Objects {
+		old, leaves := leaving[object.ID()]
+		now := object.ID()
+		now.Namespace = cmp.Or(r.contextNamespace, metav1.NamespaceDefault)
+		if _, isMember := r.members[now]; leaves && !isMember && wanted[now] != nil {
+			problems = append(problems, fmt.Errorf(
+				"%s: %s declares no namespace, so with this context it would be created in %q and deleted from %q; "+
+					"use a context with that namespace, or declare metadata.namespace", object.Source, object.ID(), now.Namespace, old.Namespace))
+		}
+	}
+	return problems
 }
 
 // newStep takes the set's own definition of the object's kind, or a zero Object.
@@ -85,6 +110,9 @@ func (r *run) newStep(ctx context.Context, object, definition Object) (*step, er
 		return nil, errors.New("this is the set's own record, which cannot be in its manifest")
 	}
 	s.desired = desiredState(object, s.id, r.set.SetID)
+	if s.id.is("ConfigMap") && s.desired.GetLabels()[recordLabel] != "" {
+		return nil, errors.New("this is the record of a set, which cannot be in a manifest")
+	}
 	s.fail(err)
 	return s, nil
 }

@@ -17,10 +17,7 @@ func TestNamespaceIsDeclaredThenOptionThenContextThenDefault(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newSite(t)
-			kubeconfig := testlab.New(t).Write("kubeconfig", testlab.KubeconfigText(s.tap.URL, s.tap.CA, testlab.KubeAdmin, s.expand(c.context)))
-			var err error
-			s.cluster, err = manifest.Connect(manifest.Connection{Kubeconfig: kubeconfig})
-			s.must(err)
+			s.useContext(c.context)
 			s.options.Namespace = s.expand(c.option)
 			s.want(s.apply(configMap("NS", ""), configMapIn("kube-system", "NS")),
 				"created ConfigMap/"+c.want+"/NS", "created ConfigMap/kube-system/NS")
@@ -38,6 +35,7 @@ func TestFaultsThatNeedAClusterComeBeforeAnyWrite(t *testing.T) {
 		"{apiVersion: apps/v2, kind: Deployment, metadata: {name: web}}": "no kind Deployment in apps/v2",
 		configMapIn("NS", "new"):                                           "ConfigMap/NS/new is declared twice",
 		configMap("ensure-set-NS", ""):                                     "the set's own record",
+		configMap("ensure-set-b, labels: {ensure-suite/record-of: b}", ""): "the record of a set",
 		deployment("replicaz: 2,", ""):                                     "spec.replicaz",
 		deployment("replicas: two,", ""):                                   "spec.replicas",
 		deployment("", "env: [{name: A, value: a}, {name: A, value: b}],"): "duplicate entries",
@@ -90,4 +88,27 @@ func TestUnavailableAPIIsNeverGoneAndStopsNoOtherGroup(t *testing.T) {
 	s.edit(recordPath, `{"data": {"members": "[{\"group\": \"NS.example.com\", \"version\": \"v1\", \"kind\": \"Widget\", \"name\": \"one\"}]"}}`)
 	s.applyFails(configMap("c", ""), "cannot delete Widget.NS.example.com/one", "unavailable")
 	s.wantMembers("ConfigMap/NS/c", "Widget.NS.example.com/one")
+}
+
+func TestAnotherContextsNamespaceMovesNothing(t *testing.T) {
+	s := newSite(t)
+	s.options.Namespace = ""
+	s.useContext("NS")
+	s.apply(configMap("NS", ""))
+
+	for _, other := range []string{"kube-public", ""} {
+		s.useContext(other)
+		s.tap.Requests()
+		s.applyFails(configMap("NS", ""), "app.yaml:1", `deleted from "NS"`, "declare metadata.namespace")
+		s.wantNoWrites()
+	}
+	s.want(s.apply(configMapIn("default", "NS")), "created ConfigMap/default/NS", "deleted ConfigMap/NS/NS")
+}
+
+func (s *site) useContext(namespace string) {
+	s.Helper()
+	kubeconfig := testlab.KubeconfigText(s.tap.URL, s.tap.CA, testlab.KubeAdmin, s.expand(namespace))
+	var err error
+	s.cluster, err = manifest.Connect(manifest.Connection{Kubeconfig: testlab.New(s.T).Write("kubeconfig", kubeconfig)})
+	s.must(err)
 }

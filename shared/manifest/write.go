@@ -134,7 +134,9 @@ func (r *run) createObject(ctx context.Context, s *step) error {
 		err     error
 	)
 	if r.set.CreateOnly {
-		created, err = s.create(ctx, s.desired, nil)
+		if created, err = s.create(ctx, s.desired, nil); err == nil {
+			s.ownAsApplied(ctx, created)
+		}
 	} else {
 		created, err = s.apply(ctx, s.desired, nil, r.set.forces())
 	}
