@@ -47,8 +47,8 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 		return protocol.Result{}, err
 	}
 	t.Check, t.Tentative, t.Delete = request.Check, request.Check, t.state == "absent"
-	// An empty variable must not select the default cluster.
-	for _, name := range []string{"kubeconfig", "context", "host"} {
+	// An empty variable must not select the default cluster, or another set.
+	for _, name := range []string{"kubeconfig", "context", "host", "namespace"} {
 		if request.Args[name] == "" {
 			return protocol.Result{}, option.Errorf(name, "is empty; omit it to use the default")
 		}

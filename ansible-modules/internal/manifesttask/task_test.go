@@ -105,6 +105,7 @@ func TestBadArgumentsFailBeforeAnyRequest(t *testing.T) {
 		"no file or folder":        {"name": "a", "paths": []any{}},
 		"did you mean":             {"name": "a", "content": object, "namespce": "x"},
 		"is empty; omit it":        {"name": "a", "content": object, "host": ""},
+		"omit it to use":           {"name": "a", "state": "absent", "namespace": ""},
 		"expected one of present,": {"name": "a", "state": "gone"},
 		"the lock":                 {"name": "a", "content": object, "lock_file": lab.Write("apply.lock", "")},
 	} {

@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -11,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
@@ -73,7 +75,8 @@ func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags 
 		return nil
 	}
 	var settings manifest.Connection
-	if err := attributesOf(provider[blockName]).decode(settings.Options()); err != nil {
+	block := attributesOf(provider[blockName])
+	if err := block.decode(settings.Options()); err != nil {
 		diags.AddAttributeError(path.Root(blockName), "Invalid kubernetes block", err.Error())
 	}
 	var exec *execModel
@@ -84,6 +87,12 @@ func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags 
 	c.open = sync.OnceValues(func() (*manifest.Cluster, error) {
 		if settings.Host == "" && settings.Kubeconfig == "" && settings.Context == "" {
 			return nil, errNoCluster
+		}
+		for _, name := range []string{"kubeconfig", "context", "host"} {
+			if tfvalue.Plain(block[name]) == "" {
+				return nil, fmt.Errorf("%s is empty in the provider's kubernetes block, and another cluster is not used in its place; "+
+					"give it a value, or null", name)
+			}
 		}
 		return manifest.Connect(settings)
 	})

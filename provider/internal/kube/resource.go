@@ -79,7 +79,8 @@ func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previ
 
 	entry := r.ledger.lock(set.SetID)
 	defer entry.Unlock()
-	if previous == nil && !entry.handedOver && !set.Takeover {
+	isNew := previous == nil && !entry.handedOver || previous != nil && previous.Record() != set.Record()
+	if isNew && !set.Takeover {
 		if err := refuseForeignSet(ctx, cluster, set); err != nil {
 			return set, manifest.Report{}, err
 		}
@@ -89,14 +90,20 @@ func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previ
 	return set, report, err
 }
 
-// refuseForeignSet keeps a create, whose plan never saw the cluster, from
-// pruning the members of a set that happens to have its name.
+// refuseForeignSet keeps a create or a rename from pruning the members of a set
+// that happens to have the new name.
 func refuseForeignSet(ctx context.Context, cluster *manifest.Cluster, set manifest.Set) error {
 	if _, err := cluster.Members(ctx, set.SetID); errors.Is(err, manifest.ErrNoSet) {
 		return nil
 	}
+	var own []manifest.ID
+	if set.RenamedFrom != nil {
+		own, _ = cluster.Members(ctx, *set.RenamedFrom) // The plan reports a record that cannot be read.
+	}
 	report, err := cluster.Plan(ctx, set)
-	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool { return result.Action != manifest.Deleted })
+	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool {
+		return result.Action != manifest.Deleted || slices.Contains(own, result.ID)
+	})
 	if err != nil || len(report.Results) == 0 {
 		return err
 	}

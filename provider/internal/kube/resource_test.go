@@ -141,7 +141,13 @@ func TestProviderNeverPicksACluster(t *testing.T) {
 	m.Setenv("KUBECONFIG", m.Path("kubeconfig"))
 	m.Write(filepath.Join(m.Home, ".kube", "config"), m.Read("kubeconfig"))
 	m.resource("content = " + heredoc(configMap("a", "")))
-	for settings, want := range map[string]string{`host = ""`: "names no cluster", `kubeconfig = "absent"`: "no such file"} {
+	for settings, want := range map[string]string{
+		`host = ""`:             "names no cluster",
+		`kubeconfig = "absent"`: "no such file",
+		"kubeconfig = \"kubeconfig\"\n context = \"\"": "context is empty",
+		"kubeconfig = \"\"\n context = \"test\"":       "kubeconfig is empty",
+		"kubeconfig = \"kubeconfig\"\n host = \"\"":    "host is empty",
+	} {
 		m.provider(settings)
 		m.want(m.tryApply(), 1, "1 to add", want)
 	}
@@ -224,6 +230,37 @@ func TestCreateDoesNotPruneASetThatExists(t *testing.T) {
 	m.resource("takeover = true\n content = " + heredoc(configMap("a", "")))
 	m.Apply()
 	m.wantGone(configMaps + "old")
+}
+
+func TestRenameDoesNotPruneASetThatExists(t *testing.T) {
+	m := newModule(t)
+	m.MustRun("ensure", "manifest", "apply", "--kubeconfig=kubeconfig", "--name=taken", "-n", m.name, "-f", m.Write("old.yaml", configMap("old", "")))
+	m.resource("content = " + heredoc(configMap("a", "")))
+	m.Apply()
+	m.tap.Requests()
+	m.Write("main.tf", strings.Replace(m.Read("main.tf"), `name = "app"`, `name = "taken"`, 1))
+	m.want(m.tryApply(), 1, "already has a set NS/taken", "deleted ConfigMap/NS/old")
+	m.wantNoWrites()
+}
+
+func TestFailedRenameIsFinishedByARerun(t *testing.T) {
+	m := newModule(t)
+	m.resource("content = " + heredoc(configMap("a", ""), configMap("b", "")))
+	m.Apply()
+	uid := m.uidOfA()
+	rename := func(documents ...string) {
+		m.resource("content = " + heredoc(documents...))
+		m.Write("main.tf", strings.Replace(m.Read("main.tf"), `name = "app"`, `name = "renamed"`, 1))
+	}
+	rename(configMap("a", ""), "{apiVersion: v1, kind: Service, metadata: {name: web}}")
+	m.want(m.tryApply(), 1, "spec.ports")
+	rename(configMap("a", ""))
+	m.Apply()
+	m.wantGone(configMaps + "b")
+	m.wantGone(configMaps + "ensure-set-app")
+	if m.uidOfA() != uid {
+		t.Error("the object was recreated")
+	}
 }
 
 func TestApplyLockStopsWritesButNoPlan(t *testing.T) {

@@ -23,9 +23,9 @@ func (r *request) command(cmd *cobra.Command, more ...string) *cobra.Command {
 	}))
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, morePaths []string) error {
-		// An unset shell variable must not select the default cluster.
-		for _, name := range []string{"kubeconfig", "context"} {
-			if flags.Values()[name] == "" {
+		// An unset shell variable must not select the default cluster, or another set.
+		for _, name := range []string{"kubeconfig", "context", "namespace"} {
+			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 				return fmt.Errorf("--%s is empty; leave it out to use the default", name)
 			}
 		}

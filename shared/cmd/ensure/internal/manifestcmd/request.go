@@ -50,6 +50,9 @@ func (r *request) run(cmd *cobra.Command, morePaths []string) error {
 	progress.Clear()
 
 	cli.Warn(cmd, report.Warnings...)
+	if r.Delete && err == nil && len(report.Results)+len(report.Warnings) == 0 {
+		cli.Warn(cmd, fmt.Sprintf("the set %s has nothing to delete; a set is known by its --namespace and --name together", r.Set.SetID))
+	}
 	if err == nil || len(report.Results) > 0 {
 		err = errors.Join(err, r.print(cmd, report))
 	}
