@@ -28,6 +28,7 @@ func (c *Cluster) Delete(ctx context.Context, set Set) (Report, error) {
 }
 
 func (c *Cluster) deleteSet(ctx context.Context, set Set, dryRun bool) (Report, error) {
+	set.CreateOnly = false // It governs applies, and would refuse RenamedFrom.
 	r, err := c.start(ctx, set, dryRun)
 	if err != nil {
 		return Report{}, err
@@ -45,7 +46,9 @@ func (c *Cluster) deleteSet(ctx context.Context, set Set, dryRun bool) (Report, 
 		r.members[id] = cmp.Or(r.members[id], member{ID: id, Version: mapping.Resource.Version})
 	}
 	if err = r.remove(ctx, slices.Collect(maps.Values(r.members))); err == nil && !dryRun {
-		err = r.record.remove(ctx)
+		if err = r.record.remove(ctx); err == nil && r.former != nil {
+			err = r.former.remove(ctx)
+		}
 	}
 	return r.report(), err
 }

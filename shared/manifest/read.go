@@ -58,7 +58,7 @@ func Read(paths ...string) ([]Object, error) {
 func isContent(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, syscall.ENAMETOOLONG) ||
-		err != nil && (strings.Contains(strings.TrimSpace(path), "\n") || strings.Contains(path, "apiVersion"))
+		err != nil && (strings.Contains(strings.TrimSpace(path), "\n") || strings.Contains(path, "apiVersion") || strings.HasPrefix(path, `{"`))
 }
 
 func noObjectsError(file string) error {

@@ -82,7 +82,7 @@ type Set struct {
 	ShowValues bool
 
 	// RenamedFrom is the set's previous identity, if it has one. That set's
-	// members move to this one, or are pruned, and its record is removed.
+	// members move to this one, or are deleted, and its record is removed.
 	RenamedFrom *SetID
 	// Progress, if set, is told of each object as it is done with or waited for.
 	// Calls do not overlap.

@@ -81,7 +81,7 @@ func (r *manifestResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	set, setErr := config.set()
 	identified := setErr == nil && config.known("namespace")
 	if identified && req.State.Raw.IsNull() {
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, successorMark(set.SetID))...)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, markOf(set.SetID))...)
 	}
 
 	if config.known(sourceNames...) {
@@ -113,7 +113,7 @@ func (r *manifestResource) compare(ctx context.Context, req resource.ModifyPlanR
 	var report manifest.Report
 	previous, cluster, err := r.open(attributesOf(req.State.Raw))
 	if err == nil {
-		set.RenamedFrom = &previous.SetID
+		set.RenamedFrom = renamedFrom(ctx, req.Private, previous.SetID, set.SetID)
 		report, err = cluster.Plan(ctx, set)
 	}
 	warn(&resp.Diagnostics, set, report)
@@ -145,4 +145,5 @@ func onlyPinnedContentDiffers(req resource.ModifyPlanRequest, resp *resource.Mod
 // replacement, Terraform hands it to the predecessor's Delete too.
 const successorKey = "successor"
 
-func successorMark(set manifest.SetID) []byte { return []byte(strconv.Quote(set.String())) }
+// markOf returns a set as private data, which must be JSON.
+func markOf(set manifest.SetID) []byte { return []byte(strconv.Quote(set.String())) }

@@ -56,8 +56,13 @@ func (r *manifestResource) Create(ctx context.Context, req resource.CreateReques
 
 func (r *manifestResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	previous, _ := attributesOf(req.State.Raw).set() // It was valid when it was stored.
-	set, report, err := r.apply(ctx, req.Config, &previous.SetID)
+	next, _ := attributesOf(req.Config.Raw).set()    // apply reports its faults.
+	set, report, err := r.apply(ctx, req.Config, renamedFrom(ctx, req.Private, previous.SetID, next.SetID))
+	if err != nil && report.Changed() && set.Record() != previous.Record() {
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, renamingKey, markOf(set.SetID))...)
+	}
 	if err == nil {
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, renamingKey, nil)...)
 		resp.State.Raw = req.Plan.Raw
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
 	}
@@ -132,10 +137,11 @@ func (r *manifestResource) Delete(ctx context.Context, req resource.DeleteReques
 
 	// Replacing a resource whose create failed should finish that work, not undo it.
 	successor, _ := req.Private.GetKey(ctx, successorKey)
-	entry.handedOver = state["summary"].IsNull() && bytes.Equal(successor, successorMark(set.SetID))
+	entry.handedOver = state["summary"].IsNull() && bytes.Equal(successor, markOf(set.SetID))
 	if entry.handedOver || entry.applied {
 		return
 	}
+	set.RenamedFrom = unfinishedRename(ctx, req.Private)
 	set.Objects, _ = state.objects() // They matter only if the record is lost.
 	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Lock: r.connection.lock})
 	diagnose(&resp.Diagnostics, "delete", set, report, err)

@@ -243,23 +243,37 @@ func TestRenameDoesNotPruneASetThatExists(t *testing.T) {
 	m.wantNoWrites()
 }
 
-func TestFailedRenameIsFinishedByARerun(t *testing.T) {
+func TestFailedRenameIsFinishedUndoneOrDestroyed(t *testing.T) {
 	m := newModule(t)
-	m.resource("content = " + heredoc(configMap("a", ""), configMap("b", "")))
+	configure := func(name string, documents ...string) {
+		m.resource("content = " + heredoc(append(documents, configMap("a", ""))...))
+		m.Write("main.tf", strings.Replace(m.Read("main.tf"), `name = "app"`, `name = "`+name+`"`, 1))
+	}
+	failToRename := func(name string) {
+		t.Helper()
+		configure(name, "{apiVersion: v1, kind: Service, metadata: {name: web}}")
+		m.want(m.tryApply(), 1, "spec.ports")
+	}
+	configure("first", configMap("b", ""))
 	m.Apply()
 	uid := m.uidOfA()
-	rename := func(documents ...string) {
-		m.resource("content = " + heredoc(documents...))
-		m.Write("main.tf", strings.Replace(m.Read("main.tf"), `name = "app"`, `name = "renamed"`, 1))
-	}
-	rename(configMap("a", ""), "{apiVersion: v1, kind: Service, metadata: {name: web}}")
-	m.want(m.tryApply(), 1, "spec.ports")
-	rename(configMap("a", ""))
+
+	failToRename("second")
+	configure("second")
 	m.Apply()
 	m.wantGone(configMaps + "b")
-	m.wantGone(configMaps + "ensure-set-app")
+
+	failToRename("third")
+	configure("second")
+	m.Apply()
 	if m.uidOfA() != uid {
 		t.Error("the object was recreated")
+	}
+
+	failToRename("fourth")
+	m.Destroy()
+	for _, name := range []string{"a", "ensure-set-first", "ensure-set-second", "ensure-set-third", "ensure-set-fourth"} {
+		m.wantGone(configMaps + name)
 	}
 }
 
