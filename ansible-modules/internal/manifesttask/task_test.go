@@ -62,15 +62,15 @@ func TestExampleAppliesAndIsThenUnchanged(t *testing.T) {
 func TestPlayShowsNoSecret(t *testing.T) {
 	lab, kube := newLab(t)
 	lab.UseCollection()
-	for name, password := range map[string]string{"old": `"hunter1 {{ x }}"`, "new": "hunter2", "bad": "987654"} {
-		lab.Write(name+".yaml", "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: "+password+"}}")
+	for name, password := range map[string]string{"old": "|\n    hunter1 {{ x }}", "new": "hunter2", "bad": "987654"} {
+		lab.Write(name+".yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData:\n  password: "+password+"\n")
 	}
 	out := play(lab, "--diff", "-v", lab.Write("site.yml", `
 - hosts: localhost
   module_defaults: {ensure.core.manifest: {name: login, show_values: true}}
   tasks:
     - ensure.core.manifest: {paths: old.yaml}
-    - {ensure.core.manifest: {content: "{{ lookup('file', 'old.yaml') }}"}, check_mode: true, register: same}
+    - {ensure.core.manifest: {content: "{{ lookup('file', 'old.yaml', rstrip=false) }}"}, check_mode: true, register: same}
     - {ensure.core.manifest: {paths: [new.yaml]}, register: new}
     - {ensure.core.manifest: {paths: [bad.yaml]}, register: bad, ignore_errors: true}
     - {ensure.core.manifest: {state: absent}, check_mode: true, register: checked}

@@ -35,6 +35,7 @@ options:
     description:
       - The manifest as YAML or JSON text, or as an object or a list of objects.
       - The C(file) lookup reads a file of the controller without templating it.
+        Give it C(rstrip=false), or a block of text at the end of the file loses its last newline.
     type: raw
   paths:
     description: Files, and folders of C(.yaml), C(.yml) and C(.json) files at any depth, on the host of the task.
