@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/revise"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // heapBallast is allocated and never touched. Parsing makes much garbage on a
@@ -24,9 +22,7 @@ type moduleFlags struct {
 	dialect         hclgen.Dialect
 	minimum, tfvars bool
 	update          string
-	check, diff     bool
-	config          engine.Config
-	lockFlags       cli.OptionFlags
+	writer          revise.Writer
 }
 
 func newModule() *cobra.Command {
@@ -63,10 +59,10 @@ removed. Without SOURCE, every call in FILE is compared with its own source.`,
 	flags.BoolVar(&f.Child, "child", false, "the caller is a child module, so pass ephemeral outputs on too")
 	flags.BoolVar(&f.tfvars, "tfvars", false, "print a .tfvars file instead of a call")
 	flags.StringVar(&f.update, "update", "", "bring the calls in `FILE` up to date")
-	flags.BoolVar(&f.check, "check", false, "with --update, write nothing and exit 3 if a call is stale")
-	flags.BoolVar(&f.diff, "diff", false, "with --update, show the change")
+	flags.BoolVar(&f.writer.Check, "check", false, "with --update, write nothing and exit 3 if a call is stale")
+	flags.BoolVar(&f.writer.Diff, "diff", false, "with --update, show the change")
 	dialectFlag(cmd, &f.dialect)
-	f.lockFlags = cli.AddOptions(cmd, slices.DeleteFunc(f.config.Options(), func(o option.Option) bool { return o.Name == "record" }))
+	f.writer.AddFlags(cmd)
 	return cmd
 }
 
@@ -83,7 +79,7 @@ func (f *moduleFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case cmd.Flags().Changed("update"):
 		return f.runUpdate(cmd, args)
-	case f.check || f.diff || len(f.lockFlags.Values()) > 0:
+	case f.writer.Check || f.writer.Diff || len(f.writer.Values()) > 0:
 		return errors.New("--check, --diff and the flags for locking need --update FILE")
 	case len(args) == 0:
 		return errors.New("expected SOURCE, the folder of a module")

@@ -3,15 +3,13 @@ package hclcmd
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/revise"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 type updateReport struct {
@@ -22,7 +20,7 @@ type updateReport struct {
 }
 
 func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
-	if err := f.lockFlags.Decode(); err != nil {
+	if err := f.writer.Decode(); err != nil {
 		return err
 	}
 	opts := hclgen.UpdateOptions{OutputOptions: f.OutputOptions, Name: f.Name, Dialect: f.dialect, ShortComments: f.ShortComments}
@@ -36,40 +34,20 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 	cli.Warn(cmd, updated.Warnings...)
 	report := updateReport{Changed: !bytes.Equal(updated.Before, updated.After), Findings: updated.Findings}
 	if report.Changed {
-		if report.Diff, err = f.write(cmd, updated); err != nil {
+		if report.Diff, err = f.writer.Write(cmd, revise.Revision{Path: f.update, Before: updated.Before, After: updated.After}); err != nil {
 			return err
 		}
 	}
 	for _, finding := range report.Findings {
-		report.Stale = report.Stale || f.check || !finding.Added
+		report.Stale = report.Stale || f.writer.Check || !finding.Added
 	}
-	if err := report.print(cmd, f.check); err != nil {
+	if err := report.print(cmd, f.writer.Check); err != nil {
 		return err
 	}
-	if f.check && report.Stale {
+	if f.writer.Check && report.Stale {
 		return cli.Differs
 	}
 	return nil
-}
-
-// write records no claim: the file is the user's, and their next edit is not drift.
-func (f *moduleFlags) write(cmd *cobra.Command, updated *hclgen.Updated) (diff string, err error) {
-	path, err := filepath.Abs(f.update)
-	if err != nil {
-		return "", err
-	}
-	f.config.Record = new(false)
-	host, err := engine.New(f.config)
-	if err != nil {
-		return "", err
-	}
-	file := &kind.File{Common: kind.Common{Path: path}, Source: path}
-	report, err := host.Apply(cmd.Context(), engine.Request{Specs: kind.List{file}, Check: f.check, Diff: f.diff, Sources: revision{updated}})
-	cli.Warn(cmd, report.Warnings...)
-	if err != nil {
-		return "", err
-	}
-	return report.Resources[0].Diff, nil
 }
 
 func (r updateReport) print(cmd *cobra.Command, check bool) error {

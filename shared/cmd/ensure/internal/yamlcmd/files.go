@@ -87,3 +87,11 @@ func isYAML(path string) bool {
 	folders := strings.Split(filepath.Dir(path), "/")
 	return !strings.HasSuffix(path, "~") && (slices.Contains(folders, "group_vars") || slices.Contains(folders, "host_vars"))
 }
+
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}

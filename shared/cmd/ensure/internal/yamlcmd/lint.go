@@ -11,6 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/revise"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11/lint"
 )
 
@@ -19,6 +21,7 @@ type lintOptions struct {
 	format  string
 	exclude []string
 	fix     bool
+	writer  revise.Writer
 }
 
 func newLint() *cobra.Command {
@@ -47,6 +50,7 @@ Exits 3 when findings remain, and 1 when a file could not be read or parsed.`,
 	cmd.Flags().StringVar(&o.format, "format", "text", "text, json or sarif")
 	cmd.Flags().StringArrayVar(&o.exclude, "exclude", nil, "in folders, skip names or paths that match this `glob`; may be repeated")
 	cmd.Flags().BoolVar(&o.fix, "fix", false, "quote what was meant as text, and report what remains")
+	o.writer.AddFlags(cmd)
 	return cmd
 }
 
@@ -82,6 +86,8 @@ func (o *lintOptions) run(cmd *cobra.Command, paths []string) error {
 		cmd.PrintErrln("ensure:", fault)
 	}
 	switch {
+	case slices.ContainsFunc(faults, isLocked):
+		return cli.Locked
 	case len(faults) > 0:
 		return cli.Failed
 	case len(findings) > 0:
@@ -101,8 +107,10 @@ func (o *lintOptions) validate(cmd *cobra.Command, paths []string) error {
 		return errors.New("--json contradicts --format text")
 	case o.fix && slices.Contains(paths, stdinPath):
 		return errors.New("--fix needs files; it cannot rewrite standard input")
+	case !o.fix && len(o.writer.Values()) > 0:
+		return errors.New("the flags for locking need --fix")
 	}
-	return validateGlobs(o.exclude)
+	return errors.Join(o.writer.Decode(), validateGlobs(o.exclude))
 }
 
 // lintAll works on several files at once, and returns results in their order.
@@ -135,7 +143,7 @@ func (o *lintOptions) lintFile(cmd *cobra.Command, path string) (result fileResu
 
 	content, fixed, err := lint.Fix(path, data, o.dialect.Dialect)
 	if err == nil {
-		err = rewrite(path, data, content)
+		_, err = o.writer.Write(cmd, revise.Revision{Path: path, Before: data, After: content})
 	}
 	if err != nil {
 		return fileResult{remaining: result.remaining, err: fmt.Errorf("cannot fix %s: %w", path, err)}
@@ -143,6 +151,10 @@ func (o *lintOptions) lintFile(cmd *cobra.Command, path string) (result fileResu
 	// The quotes have moved the columns of what remains.
 	remaining, err := lint.Check(path, content, o.dialect.Dialect)
 	return fileResult{fixed, remaining, err}
+}
+
+func isLocked(err error) bool {
+	return errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout)
 }
 
 func isFixable(f lint.Finding) bool { return f.Fixable }
