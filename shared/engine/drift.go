@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -22,27 +24,20 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 	if query.Paths, err = aliases(query.Paths); err != nil {
 		return report, err
 	}
-	recorded := store{path: e.config.StateFile}
-	load := func() error {
-		err := recorded.load()
-		if err == nil && recorded.raw == nil {
-			err = fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, recorded.path)
-		}
-		return err
-	}
-	if err := load(); err != nil {
+	recorded, sum, err := e.readState()
+	if err != nil {
 		return report, err
 	}
-	if report, err = e.checker().Check(ctx, recorded.file, query); err != nil || len(report.Entries) == 0 {
+	if report, err = e.checker().Check(ctx, recorded, query); err != nil || len(report.Entries) == 0 {
 		return report, err
 	}
 
-	dirs := []string{filepath.Dir(recorded.path)}
+	dirs := []string{filepath.Dir(e.config.StateFile)}
 	query.Paths = nil
 	for _, finding := range report.Entries {
 		suspect := finding.Path
 		// A file that a tree should not have is found from the tree's root.
-		for finding.Kind == "tree" && suspect != "/" && !isTreeClaim(recorded.file.Get(suspect), finding.Key) {
+		for finding.Kind == "tree" && suspect != "/" && !isTreeClaim(recorded.Get(suspect), finding.Key) {
 			suspect = filepath.Dir(suspect)
 		}
 		query.Paths, dirs = append(query.Paths, suspect), append(dirs, filepath.Dir(suspect))
@@ -53,12 +48,27 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 		return drift.Report{}, err
 	}
 	defer turn.Release()
-	if err := load(); err != nil {
-		return drift.Report{}, err
+	if now, _ := fsys.Digest(e.config.StateFile); now != sum {
+		if recorded, _, err = e.readState(); err != nil {
+			return drift.Report{}, err
+		}
 	}
-	confirmed, err := e.checker().Check(ctx, recorded.file, query)
+	confirmed, err := e.checker().Check(ctx, recorded, query)
 	confirmed.Tracked = report.Tracked
 	return confirmed, err
+}
+
+// readState returns the state file and its digest. It keeps none of the raw
+// bytes, which would be a third of drift's memory.
+func (e *Engine) readState() (*state.File, string, error) {
+	recorded := store{path: e.config.StateFile}
+	if err := recorded.load(); err != nil {
+		return nil, "", err
+	}
+	if recorded.raw == nil {
+		return nil, "", fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, recorded.path)
+	}
+	return recorded.file, digest.Of(recorded.raw), nil
 }
 
 func isTreeClaim(entry *state.Entry, key string) bool {
