@@ -202,3 +202,18 @@ resource "ensure_file" "f" {; path = "~/f"; content = "x"; ssh = { host = "web",
 	l.WantNoChanges()
 	untouched()
 }
+
+func TestADestroyLeavesAMachineThatItNeverAppliedTo(t *testing.T) {
+	l := withTerraform(t)
+	server := l.remoteHost()
+	const resources = `
+resource "ensure_file" "f" {; path = "@/f"; content = "x"; }
+resource "ensure_line" "l" {; path = "@/l"; line = "Port 22"; }`
+	l.config(`provider "ensure" { ssh = { host = "web", config_file = "` + server.Config + `" } }` + resources)
+	l.Apply()
+
+	// The server shares our disk, so this machine has the same files, and no record of them.
+	l.config(resources)
+	l.wantSaid(l.Destroy(), "applied on web, and the provider now leads to the local machine")
+	l.want(map[string]string{"f": "x", "l": "Port 22\n"})
+}
