@@ -65,3 +65,15 @@ func TestFromTerraform(t *testing.T) {
 		}
 	})
 }
+
+func TestADestroyWithoutThePluginOfAnothersClaimLeavesTheFile(t *testing.T) {
+	t.Parallel()
+	tf := testlab.New(t).Terraform("terraform")
+	tf.Write("app.ini", "[db]\n")
+	tf.Config("resource \"ensure_line\" \"port\" {\n  path = \"app.ini\"\n  line = \"port = 5432\"\n}\n")
+	tf.Apply()
+	tf.Write("site.yml", "resources: [{kind: ini, path: app.ini, section: db, key: port, value: 5432}]")
+	tf.MustRun("ensure", "apply", "site.yml", "--plugin-dir", pluginDir(t))
+	wantOutput(t, tf.Destroy(), 0, "cannot be checked")
+	wantFile(tf.Lab, "app.ini", claimed)
+}

@@ -171,6 +171,11 @@ func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) 
 	}
 	remaining := make([]state.Claim, 0, len(t.claims))
 	for _, other := range t.claims {
+		if other.Manager != c.Manager && t.After.Exists() {
+			if lack := p.Judge.LacksPlugin(other); lack != nil {
+				return true, fmt.Errorf("%s also claims its %s, which cannot be checked: %w", other.Manager, claim.Describe(other), lack)
+			}
+		}
 		switch breaks := !p.holds(other, t.After) && (!t.After.Exists() || p.holds(other, before)); {
 		case !breaks:
 		case other.Manager != c.Manager:
