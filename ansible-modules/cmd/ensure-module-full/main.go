@@ -18,6 +18,7 @@ func main() {
 	tasks["manifest"] = manifesttask.Run
 	tasks["hcl"] = hcltask.Run
 	tasks["custom"] = customtask.Run
+	tasks["line"], tasks["block"] = customtask.Part, customtask.Part
 	tasks["batch"] = customtask.Batch
 	tasks["drift"] = customtask.Drift
 	protocol.Main(version, tasks)

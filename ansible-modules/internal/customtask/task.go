@@ -30,6 +30,11 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	return withPlugins(ctx, request, hosttask.Runner.Resource)
 }
 
+// Part is the line or block module, which also checks plugins' claims on its file.
+func Part(ctx context.Context, request protocol.Request) (protocol.Result, error) {
+	return withPlugins(ctx, request, hosttask.Runner.Resource)
+}
+
 // Batch is the batch module, with plugins' kinds among its resources.
 func Batch(ctx context.Context, request protocol.Request) (protocol.Result, error) {
 	return withPlugins(ctx, request, hosttask.Runner.Batch)

@@ -5,10 +5,10 @@
   vars:
     ensure_plugin_path: "{{ plugins }}"
   tasks:
-    - name: A line task runs no plugin, and names the way out
+    - name: A line task cannot break the claim
       ensure.core.line: {path: "{{ work }}/app.ini", line: port = 1}
       register: result
-      failed_when: "'ensure.core.batch' not in result.msg"
+      failed_when: "'which this change would break' not in result.msg"
 
     - name: A batch with no plugin is refused
       ensure.core.batch: &user

@@ -153,7 +153,7 @@ func (p *planner) unjudged(t *target, old state.Claim, cause error) (*step, *Fau
 	case lack != nil && stranger >= 0 && t.Before.Exists():
 		// The collection reads "needs ensure-kind-NAME", and comes back with that plugin.
 		return nil, &Fault{t.steps[stranger].index, fmt.Errorf("%w: %s claims the %s of %s, and to tell whether this change would break it "+
-			"needs ensure-kind-%s (%s). Make the change with that plugin at hand (from Ansible, in ensure.core.batch), "+
+			"needs ensure-kind-%s (%s). Make the change with that plugin at hand, "+
 			"set takeover to write unchecked, or drop the claim: %s",
 			state.ErrConflict, old.Manager, claim.Describe(old), t.Path, old.Kind, lack.Error(), forgetCommand(old, t.Path))}
 	}

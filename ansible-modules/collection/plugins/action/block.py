@@ -1,7 +1,7 @@
 """Runs ensure.core.block."""
 
-from ..plugin_utils.action import EnsureAction
+from ..plugin_utils.kinds import KindsAction
 
 
-class ActionModule(EnsureAction):
+class ActionModule(KindsAction):
     kind = "block"

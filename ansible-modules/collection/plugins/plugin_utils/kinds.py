@@ -117,7 +117,7 @@ class KindsAction(EnsureAction):
 
     def kinds(self, args: dict[str, Any], task_vars: dict[str, Any]) -> Iterable[str]:
         """Returns the plugins' kinds that the task needs."""
-        raise NotImplementedError
+        return ()
 
     def folders(self, task_vars: dict[str, Any]) -> Folders:
         return Folders(self.setting("ensure_plugin_path", task_vars))
