@@ -120,3 +120,14 @@ func TestResultShowsWhatWasReplaced(t *testing.T) {
 	r.want("matches", report.Resources[0].Matches, 2)
 	r.want("warnings", report.Warnings, []string{path + `: the key "Port" also matches line 2 "Port 3"`})
 }
+
+func TestAnInvisibleCharacterInAKeyDrawsAWarning(t *testing.T) {
+	for text, code := range map[string]string{"Port\u00a08080": "U+00A0", "\u200bPort 8080": "U+200B", "Motd a\u00a0b": ""} {
+		r := newRig(t)
+		r.Write("f", "Port 22\n")
+		warnings := strings.Join(r.apply(line("f", text)).Warnings, "")
+		if !strings.Contains(warnings, code) || (warnings == "") != (code == "") {
+			t.Errorf("%q warns %q, want %q", text, warnings, code)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/text"
 )
@@ -67,6 +68,18 @@ func (e editor) selectingKey() (key, enders string) {
 // guessesKey reports whether only a first word that repeats selects other lines.
 func (e editor) guessesKey() bool {
 	return e.Key == "" && e.Regexp == "" && e.Match == "" && repeats(e.Line.Line)
+}
+
+// invisibleInKey warns of a key that only seems to end, as at a no-break space
+// pasted from a web page. Such a line is added beside the one it should replace.
+func (e editor) invisibleInKey() (warning string) {
+	key, _ := e.selectingKey()
+	for _, r := range key {
+		if r > unicode.MaxASCII && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)) {
+			return fmt.Sprintf("%s holds the invisible character %U, so the line was added and replaced none", e.selector(), r)
+		}
+	}
+	return ""
 }
 
 func (e editor) region(doc *text.Doc) (from, to int, err error) {

@@ -52,7 +52,7 @@ func (e editor) Put(content []byte) (part.Edit, error) {
 			return edit, err
 		}
 		s.doc.Insert(place, e.Line.Line)
-		edit.Detail = "added"
+		edit.Detail, edit.Warning = "added", e.invisibleInKey()
 	case len(s.exact) > 1:
 		edit.Original = span(s.doc, s.exact, s.exact[0])
 		s.doc.Delete(s.exact[1:]...)
