@@ -23,8 +23,14 @@ func Parse(data []byte) (*File, error) {
 	if err == nil {
 		return file, nil
 	}
-	var header struct{ Version int }
+	var header struct {
+		Version int
+		Lineage string
+	}
 	wholeErr := json.Unmarshal(data, &header)
+	if header.Lineage != "" {
+		return nil, errors.New("it is Terraform's own state; expected the state file of ensure")
+	}
 	if header.Version > Version {
 		return nil, fmt.Errorf("it has version %d, but this release reads up to version %d; upgrade ensure", header.Version, Version)
 	}

@@ -34,6 +34,7 @@ func TestDamageIsNamed(t *testing.T) {
 		`{}`:                                  `no "resources"`,
 		`{"resources": []} {}`:                "after top-level value",
 		`{"new": 1, "version": 2}`:            "upgrade ensure",
+		`{"version": 4, "lineage": "x"}`:      "Terraform's own state",
 		"\xff\xfe{\x00":                       "UTF-16",
 		entry(`"path": "a", "type": "dir"`):   "not absolute",
 		entry(`"path": "/a", "type": "pipe"`): "expected file, dir or link",
