@@ -188,12 +188,22 @@ func (s *step) mayBreak(old state.Claim, what, path string) *Fault {
 }
 
 func forgetCommand(c state.Claim, path string) string {
-	command := fmt.Sprintf("ensure state forget %s --manager %s", path, c.Manager)
+	command := fmt.Sprintf("ensure state forget %s --manager %s", shellWord(path), shellWord(c.Manager))
 	if claim.IsPart(c) {
-		command += " --key '" + strings.ReplaceAll(c.Key, "'", `'\''`) + "'"
+		command += " --key " + shellQuote(c.Key)
 	}
 	return command
 }
+
+// shellWord quotes text only if a shell would not take it as it is.
+func shellWord(text string) string {
+	if strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-./") == "" {
+		return text
+	}
+	return shellQuote(text)
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // stake records a step's claim as it stands at the end of the batch.
 func (p *planner) stake(s *step) (err error) {
