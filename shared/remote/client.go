@@ -27,6 +27,10 @@ var (
 // first request, and again for the first after a drop. It may be used
 // concurrently.
 type Client struct {
+	// Retrying, if set before the first request, is told once for each effort to
+	// connect why the first try failed, and how long the others may go on.
+	Retrying func(cause error, left time.Duration)
+
 	target Target
 	ctx    context.Context
 	close  context.CancelCauseFunc
@@ -77,7 +81,7 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 	}
 	if c.latest == nil || c.latest.isSpent() {
 		c.latest = &dialing{done: make(chan struct{})}
-		go c.latest.run(c.ctx, c.target)
+		go c.latest.run(c)
 	}
 	d := c.latest
 	c.mu.Unlock()
@@ -89,12 +93,12 @@ func (c *Client) connect(ctx context.Context) (*session, error) {
 	}
 }
 
-func (d *dialing) run(ctx context.Context, target Target) {
+func (d *dialing) run(c *Client) {
 	// The verdict stands for a while, or each of a dead host's resources would
 	// wait out the timeout in turn.
 	const verdictLife = 10 * time.Second
 	defer close(d.done)
-	if d.session, d.err = dial(ctx, target); errors.Is(d.err, ErrUnreachable) {
+	if d.session, d.err = dial(c.ctx, c.target, c.Retrying); errors.Is(d.err, ErrUnreachable) {
 		d.expires = time.Now().Add(verdictLife)
 	}
 }

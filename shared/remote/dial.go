@@ -47,7 +47,7 @@ func (e exitError) Error() string {
 }
 
 // dial tries until the target's timeout, unless trying again cannot help.
-func dial(ctx context.Context, t Target) (*session, error) {
+func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*session, error) {
 	keys, _ := t.hostKeys()
 	command, err := ssh.Prepare(ctx, ssh.Settings{
 		Host: t.Host, User: t.User, Port: int(t.Port), IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile, HostKeys: keys,
@@ -80,6 +80,10 @@ func dial(ctx context.Context, t Target) (*session, error) {
 		left := limit - time.Since(start)
 		if left <= 0 {
 			return nil, fmt.Errorf("ssh %v: %w after %v (see connect_timeout): %w", t, ErrUnreachable, limit.Round(100*time.Millisecond), exit)
+		}
+		if retrying != nil {
+			retrying(exit, left)
+			retrying = nil
 		}
 		select {
 		case <-ctx.Done():

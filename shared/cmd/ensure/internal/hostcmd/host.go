@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -125,5 +126,12 @@ func (h *hostFlags) client(cmd *cobra.Command) (*remote.Client, error) {
 		return nil, fmt.Errorf("--ssh: %w", err)
 	}
 	h.target.Host, h.target.User, h.target.Port = named.Host, named.User, named.Port
-	return remote.NewClient(h.target)
+	client, err := remote.NewClient(h.target)
+	if err != nil {
+		return nil, err
+	}
+	client.Retrying = func(cause error, left time.Duration) {
+		cli.Warn(cmd, fmt.Sprintf("ssh %v: %v; trying again for up to %v", h.target, cause, left.Round(time.Second)))
+	}
+	return client, nil
 }

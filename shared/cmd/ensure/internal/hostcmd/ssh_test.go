@@ -36,6 +36,9 @@ func TestCommandsOverSSH(t *testing.T) {
 	run(2, "is held by env", slices.Concat([]string{"lock", "run"}, ssh, []string{"--", "env", "-u", "ENSURE_LOCK_ID"}, child)...)
 	run(0, "unlocked", append([]string{"lock", "status"}, ssh...)...)
 
+	silent := lab.Write("silent", "ProxyCommand false\n")
+	run(1, "trying again for up to", "dir", "d", "--ssh", "target", "--ssh-config", silent, "--ssh-timeout", "2s")
+
 	run(1, "--ssh", "dir", "d", "--ssh", "")
 	run(1, "need --ssh", "dir", "d", "--ssh-sudo")
 	if lab.Exists("d") {
