@@ -156,6 +156,30 @@ func TestSHA256SumStandsInForCksum(t *testing.T) {
 	c.wantToSurvive(upset{"untouched", "true", 1}, upset{"damaged", "echo >>$f", 3})
 }
 
+const coldTask = `
+- {name: cold, ensure.core.dir: {path: "{{ work }}/d"}}
+`
+
+func TestTheUploadIsCompressedForATargetThatHasGzip(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	tee, gzip := testlab.Tool(t, "tee"), testlab.Tool(t, "gzip")
+	c.script(filepath.Join(confine(c), "gzip"), tee+" "+c.Path("sent")+" | "+gzip+` "$@"`)
+	c.play(coldTask).want("cold", "changed")
+	if sent, whole := len(c.Read("sent")), len(c.Read(testlab.Built(t, "ensure-module"))); sent == 0 || sent > whole/2 {
+		t.Errorf("%d bytes were sent for a module of %d", sent, whole)
+	}
+}
+
+func TestADamagedCollectionSaysSo(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	c.MustRun("cp", "-R", testlab.Built(t, "collections"), "copy")
+	c.MustRun("sh", "-c", `for f in copy/ansible_collections/ensure/core/binaries/*.gz; do echo damaged >"$f"; done`)
+	c.Setenv("ANSIBLE_COLLECTIONS_PATH", c.Path("copy"))
+	c.play(coldTask).want("cold", "failed").said("install it again")
+}
+
 func TestEachPlatformGetsItsOwnBinary(t *testing.T) {
 	c := newController(t)
 	assemble := []string{"1.0.0", c.Path("stubs/ansible_collections/ensure/core")}

@@ -51,7 +51,7 @@ ready() {
 # `sweep` removes what killed uploads left.
 _SWEEP = 'sweep() { find . -type f -name "part.*" -mmin +1440 -exec rm -f {} + 2>/dev/null; };'
 
-# `put` writes stdin to the file `name` in a directory, unless programs cannot run from there.
+# `put` writes what `unpack` makes of stdin to the file `name` in a directory, unless programs cannot run from there.
 # The rename is atomic, so any number of forks may do this at once.
 _PUT = _one_line("""
 umask 077;
@@ -60,7 +60,7 @@ put() {
     enter "${1}" && part=$(mktemp part.XXXXXXXX 2>/dev/null) || return;
     chmod 700 "${part}" && [ -x "${part}" ] || { rm -f "${part}"; return 1; };
     if [ -d "${name}" ]; then rm -rf "${name}"; fi;
-    if cat >"${part}" && sound "${part}" "${cksum}" "${sha256}" && mv -f "${part}" "${name}"; then
+    if unpack >"${part}" && sound "${part}" "${cksum}" "${sha256}" && mv -f "${part}" "${name}"; then
         find . -type f -name "${stem}*" -mmin +10 -exec rm -f {} + 2>/dev/null;
         sweep;
         printf "\\nensure-${2} %s\\n" "${PWD}"; exit 0;
@@ -127,11 +127,11 @@ class Cache:
             if uname is None:
                 return reply
             for build in [program.build_for(uname) for program in programs]:
-                self._install(build)
+                self._install(build, has_gzip=reply.after("ensure-gzip") is not None)
         raise AnsibleActionFail(f"{programs[0].name} was put in {self._dir}, but did not stay there unchanged")
 
     def _launcher(self, programs: list[Program], command: str) -> str:
-        """Returns a script that runs command in the cache, or reports a miss and the platform."""
+        """Returns a script that runs command in the cache, or reports a miss and what the target is and has."""
         tries = []
         for platform, unames in UNAMES.items():
             if all(platform in program.builds for program in programs):
@@ -146,22 +146,25 @@ class Cache:
             'export ENSURE_WORK_DIR="${PWD}";',
             f'start() {{ own_dir "${{1}}" && {{ {" || ".join(tries) or "false"}; }} && {command}; }};',
             self._each_directory("start {}"),
-            'cat >/dev/null; printf "\\nensure-miss %s\\n" "$(uname -sm)"',
+            'cat >/dev/null; printf "\\nensure-miss %s\\n" "$(uname -sm)";',
+            "if command -v gzip >/dev/null; then echo ensure-gzip; fi",
         )
         return " ".join(steps)
 
-    def _install(self, build: Build) -> None:
+    def _install(self, build: Build, *, has_gzip: bool) -> None:
+        gzipped = build.read_gzipped() if has_gzip else None
         fallback = "".join(f"put_once {parent};" for parent in ('"${TMPDIR:-/var/tmp}"', "/tmp", '"${HOME}"'))
         steps = (
             _CHECKS,
             _SWEEP,
             _PUT,
+            "unpack() { gzip -dc; };" if gzipped else "unpack() { cat; };",
             f"name={quote(build.name)} stem={quote(build.stem)} cksum={quote(build.cksum)} sha256={build.sha256};",
             self._each_directory("put {} kept"),
             "" if self._parent or self._dir else fallback,
             "cat >/dev/null; echo; echo ensure-nowhere",
         )
-        reply = self._shell.run(" ".join(steps), build.read())
+        reply = self._shell.run(" ".join(steps), gzipped or build.read())
         if once := reply.after("ensure-once "):
             self.scratch.append(once)
             if self._keep:

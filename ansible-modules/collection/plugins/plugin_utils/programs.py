@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import gzip
 import hashlib
 import lzma
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,12 +51,29 @@ class Build:
         return self.stem + self.sha256
 
     def read(self) -> bytes:
-        # A release keeps its large binaries compressed, to fit Galaxy.
-        packed = self.path.with_name(self.path.name + ".xz")
-        data = lzma.decompress(packed.read_bytes()) if packed.exists() else self.path.read_bytes()
-        if hashlib.sha256(data).hexdigest() != self.sha256:
-            raise AnsibleActionFail(f"{self.path} does not have its recorded SHA-256; install it again")
-        return data
+        # A release keeps its large binaries as xz, to fit Galaxy.
+        if packed := self._packed(".xz"):
+            return self._verified(packed, lzma.decompress)
+        if packed := self._packed(".gz"):
+            return self._verified(packed, gzip.decompress)
+        return self._verified(self.path.read_bytes(), bytes)
+
+    def read_gzipped(self) -> bytes | None:
+        """Returns it compressed, if it is kept so. That is several times as fast as leaving it to `ssh -C`."""
+        if packed := self._packed(".gz"):
+            self._verified(packed, gzip.decompress)
+        return packed
+
+    def _packed(self, suffix: str) -> bytes | None:
+        path = self.path.with_name(self.path.name + suffix)
+        return path.read_bytes() if path.exists() else None
+
+    def _verified(self, stored: bytes, unpack: Callable[[bytes], bytes]) -> bytes:
+        with suppress(OSError, EOFError, zlib.error, lzma.LZMAError):
+            data = unpack(stored)
+            if hashlib.sha256(data).hexdigest() == self.sha256:
+                return data
+        raise AnsibleActionFail(f"{self.path} does not have its recorded SHA-256; install it again")
 
 
 @dataclass(frozen=True)
