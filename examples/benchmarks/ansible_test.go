@@ -146,7 +146,7 @@ func (c contender) unlike() contender {
 func BenchmarkAnsibleTasks(b *testing.B) {
 	for _, run := range []string{"first", "second"} {
 		b.Run(run, func(b *testing.B) {
-			race{workload: "100 Ansible tasks over SSH, " + run + " run", rounds: 3, contenders: []contender{
+			race{workload: "100 Ansible tasks over SSH, " + run + " run", rounds: 7, contenders: []contender{
 				ansibleContender(b, "ensure.core", 100, run == "first"),
 				ansibleContender(b, "ansible.builtin", 100, run == "first"),
 				ansibleContender(b, "raw: true", 100, true).unlike(),
