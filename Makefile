@@ -32,7 +32,7 @@ $(foreach name,DESTDIR PREFIX TERRAFORM_PLUGINS ANSIBLE_COLLECTIONS, \
 	$(if $(word 2,x$($(name))x),$(error $(name) is "$($(name))"; give a path with no white space)))
 endif
 
-.PHONY: build providers collections demo test lint bench docs install uninstall dist release-files clean FORCE
+.PHONY: build providers collections demo test race lint bench docs install uninstall dist release-files clean FORCE
 
 build: bin/ensure bin/ensure-inventory bin/ensure-module bin/ensure-module-full bin/plugins/ensure-kind-ini providers collections
 
@@ -71,6 +71,10 @@ test:
 	@.ci/tools
 	$(MAKE) build
 	ENSURE_BIN='$(CURDIR)/bin' go test -trimpath -count=1 -timeout 40m ./...
+
+# The packages that share memory between goroutines. The detector needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -trimpath -race -short -count=1 ./shared/engine ./shared/plugin/... ./shared/remote/...
 
 lint:
 	@.ci/tools golangci-lint ruff mypy goreleaser actionlint ansible-playbook
