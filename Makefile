@@ -76,9 +76,10 @@ test:
 race:
 	CGO_ENABLED=1 go test -trimpath -race -short -count=1 ./shared/engine ./shared/plugin/... ./shared/remote/...
 
+# Each checkout has its own lint cache, as cached findings name the files of the one that made them.
 lint:
 	@.ci/tools golangci-lint ruff mypy goreleaser actionlint ansible-playbook
-	GOFLAGS=-trimpath golangci-lint run ./...
+	GOFLAGS=-trimpath GOLANGCI_LINT_CACHE='$(ENSURE_TOOLS)/cache/lint$(CURDIR)' golangci-lint run ./...
 	ruff check .
 	ruff format --check .
 	mypy
