@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -84,7 +83,7 @@ func (r *hostResource) settled(ctx context.Context, config, prior values, rec re
 	if machine := r.hosts.machine(config); r.hosts.known(config) && !rec.adopted() && machine != rec.Machine {
 		resp.Diagnostics.AddWarning("The provider's ssh leads to another host", fmt.Sprintf(
 			"This resource was applied on %s and will now be applied on %s. Nothing is removed from the former.",
-			cmp.Or(rec.Machine, "the local machine"), cmp.Or(machine, "the local machine")))
+			describeMachine(rec.Machine), describeMachine(machine)))
 		return false
 	}
 	// Only ignore_changes can put drift, or an import's stand-in, in config.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -27,6 +28,8 @@ type record struct {
 	// Key is the engine's name for the part of the file, unless that is secret.
 	Key string `json:"key,omitempty"`
 }
+
+func describeMachine(machine string) string { return cmp.Or(machine, "the local machine") }
 
 type privateState interface {
 	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)

@@ -131,7 +131,7 @@ func (r *hostResource) destroy(ctx context.Context, state values, rec record, ch
 	// What we created on one machine may be someone's own on another.
 	if machine := r.hosts.machine(state); machine != rec.Machine {
 		return engine.Report{Warnings: []string{fmt.Sprintf("This was applied on %s, and the provider now leads to %s. Nothing is removed from either.",
-			cmp.Or(rec.Machine, "the local machine"), cmp.Or(machine, "the local machine"))}}, nil
+			describeMachine(rec.Machine), describeMachine(machine))}}, nil
 	}
 	return host.Destroy(ctx, rec.instance(state), check)
 }

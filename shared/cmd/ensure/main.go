@@ -8,7 +8,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/root"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
 var version = "0.0.0-dev"
@@ -24,7 +23,7 @@ func run() cli.Exit {
 		return code
 	}
 	fmt.Fprintln(os.Stderr, "ensure:", cli.Explain(cmd, err))
-	if errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout) {
+	if cli.IsLocked(err) {
 		return cli.Locked
 	}
 	if !cmd.SilenceUsage {

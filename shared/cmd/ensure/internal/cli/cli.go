@@ -3,12 +3,15 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
 // An Exit is an error that ends the program with its code and no message.
@@ -23,6 +26,11 @@ const (
 )
 
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// IsLocked reports whether err ends the program with Locked.
+func IsLocked(err error) bool {
+	return errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout)
+}
 
 // WantsJSON reports whether --json, which every command has, was given.
 func WantsJSON(cmd *cobra.Command) bool {

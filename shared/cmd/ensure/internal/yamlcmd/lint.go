@@ -12,7 +12,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/revise"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11/lint"
 )
 
@@ -39,7 +38,8 @@ host_vars. Each document's dialect is detected unless --dialect gives it.
 The comment "# ensure-lint: ignore" silences its line, or the next if it stands
 alone. "ignore=octal,date" names checks, and "ignore-file" covers the file.
 
-Exits 3 when findings remain, and 1 when a file could not be read or parsed.`,
+Exits 3 when findings remain, and 1 when a file could not be read or parsed.
+With --fix, exits 2 when a lock is in the way.`,
 		Example: `  ensure yaml lint .
   ensure yaml lint --fix group_vars/
   helm template ./chart | ensure yaml lint --format sarif -`,
@@ -86,7 +86,7 @@ func (o *lintOptions) run(cmd *cobra.Command, paths []string) error {
 		cmd.PrintErrln("ensure:", fault)
 	}
 	switch {
-	case slices.ContainsFunc(faults, isLocked):
+	case slices.ContainsFunc(faults, cli.IsLocked):
 		return cli.Locked
 	case len(faults) > 0:
 		return cli.Failed
@@ -151,10 +151,6 @@ func (o *lintOptions) lintFile(cmd *cobra.Command, path string) (result fileResu
 	// The quotes have moved the columns of what remains.
 	remaining, err := lint.Check(path, content, o.dialect.Dialect)
 	return fileResult{fixed, remaining, err}
-}
-
-func isLocked(err error) bool {
-	return errors.Is(err, lock.ErrHeld) || errors.Is(err, lock.ErrQueueTimeout)
 }
 
 func isFixable(f lint.Finding) bool { return f.Fixable }
