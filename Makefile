@@ -72,7 +72,7 @@ test:
 	$(MAKE) build
 	ENSURE_BIN='$(CURDIR)/bin' go test -trimpath -count=1 -timeout 40m ./...
 
-# The packages that share memory between goroutines. The detector needs a C compiler.
+# The engine and its transports, where operations run side by side. The detector needs a C compiler.
 race:
 	CGO_ENABLED=1 go test -trimpath -race -short -count=1 ./shared/engine ./shared/plugin/... ./shared/remote/...
 

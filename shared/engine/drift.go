@@ -59,7 +59,7 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 }
 
 // readState returns the state file and its digest. It keeps none of the raw
-// bytes, which would be a third of drift's memory.
+// bytes, to keep drift's memory down on a large state file.
 func (e *Engine) readState() (*state.File, string, error) {
 	recorded := store{path: e.config.StateFile}
 	if err := recorded.load(); err != nil {
