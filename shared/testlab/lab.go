@@ -24,7 +24,8 @@ type Lab struct {
 	// Env is the whole environment of commands. A later entry wins.
 	Env []string
 
-	user *syscall.Credential
+	user    *syscall.Credential
+	product func(t testing.TB, name string) string // Built or Released
 }
 
 // New returns a lab that is removed when the test ends.
@@ -38,7 +39,7 @@ func New(t testing.TB) *Lab {
 	must(t, err)
 	must(t, os.Chmod(root, 0o755))
 
-	l := &Lab{T: t, Dir: root + "/work", Home: root + "/home", State: root + "/state/state.json"}
+	l := &Lab{T: t, Dir: root + "/work", Home: root + "/home", State: root + "/state/state.json", product: Built}
 	for _, dir := range []string{l.Dir, l.Home, root + "/tmp"} {
 		must(t, os.Mkdir(dir, 0o755))
 	}
@@ -99,7 +100,7 @@ func (l *Lab) Command(program string, args ...string) *exec.Cmd {
 	l.T.Helper()
 	switch program {
 	case "ensure", "ensure-inventory", "ensure-module", "ensure-module-full":
-		program = Built(l.T, program)
+		program = l.product(l.T, program)
 	default:
 		if !strings.Contains(program, "/") {
 			program = Tool(l.T, program)

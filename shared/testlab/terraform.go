@@ -30,7 +30,7 @@ func EachTerraform(t *testing.T, test func(*testing.T, *Terraform)) {
 func (l *Lab) Terraform(program string) *Terraform {
 	l.T.Helper()
 	Tool(l.T, program)
-	config := fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n", Built(l.T, "providers"))
+	config := fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n", l.product(l.T, "providers"))
 	if peers := filepath.Join(ToolsDir(l.T), "env", "plugins"); l.Exists(peers) {
 		config += fmt.Sprintf("  filesystem_mirror { path = %q }\n", peers)
 	}

@@ -36,7 +36,8 @@ func searchPath(t testing.TB) string {
 }
 
 // Tool returns the path of a real tool. Under -short it skips the test;
-// otherwise a missing tool fails it.
+// otherwise a missing tool fails it. Only sudo skips it when missing, as that
+// cannot be installed among the tools.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	if testing.Short() {
@@ -46,6 +47,9 @@ func Tool(t testing.TB, name string) string {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
 			return path
 		}
+	}
+	if name == "sudo" {
+		t.Skip("needs sudo, from the system's packages")
 	}
 	t.Fatalf("%s is not installed; `make test` installs it", name)
 	return ""
