@@ -12,6 +12,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/lockfile"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // LockStatus implements Host.
@@ -24,7 +25,7 @@ func (e *Engine) Lock(ctx context.Context, command string) (*lock.Lease, error) 
 	lease := &lock.Lease{Release: func() error { return nil }}
 	err := e.whenUnlocked(ctx, func() error {
 		if err := os.MkdirAll(filepath.Dir(e.config.LockFile), 0o755); err != nil {
-			return fmt.Errorf("cannot create the lock %s (set state_file or lock_file): %w", e.config.LockFile, err)
+			return fmt.Errorf("cannot create the lock %s (%w): %w", e.config.LockFile, option.Advice("set {state_file} or {lock_file}"), err)
 		}
 		return e.inLockDir(ctx, func() (err error) {
 			if lease.Warnings, err = e.passLock(); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // newReport describes a plan while the old bytes are still there to compare.
 func newReport(request Request, p *plan.Plan) (Report, error) {
-	report := Report{Resources: make([]Result, len(p.Outcomes)), Warnings: p.Warnings}
+	report := Report{Resources: make([]Result, len(p.Outcomes)), Warnings: p.Warnings, Advice: p.Advice}
 	for i, o := range p.Outcomes {
 		result := Result{RealPath: o.RealPath, Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
 		if i < len(request.Specs) {
@@ -51,7 +51,7 @@ func (r *Report) complete(p *plan.Plan) {
 				result.Backups = append(result.Backups, change.BackupPath)
 			}
 			if change.Warning != "" && change.Done {
-				r.Warnings = append(r.Warnings, change.Warning)
+				r.Warnings, r.Advice = append(r.Warnings, change.Warning), append(r.Advice, commit.AcceptInPlace)
 			}
 		}
 	}

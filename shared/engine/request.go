@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 )
 
@@ -58,6 +59,8 @@ type Report struct {
 	// Resources has one result for each spec, in order.
 	Resources []Result `json:"resources"`
 	Warnings  []string `json:"warnings,omitempty"`
+	// Advice holds the parts of Warnings that name options.
+	Advice []option.Advice `json:"advice,omitempty"`
 	// Receipt is set for a request with an Instance, in a check too.
 	Receipt Receipt `json:"receipt,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -84,7 +85,7 @@ func (s *store) prepare(entries int, originals map[string]*view.Content) (err er
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the state file %s, so nothing was changed (set state_file, or record = false): %w", s.path, err)
+		return fmt.Errorf("cannot write the state file %s, so nothing was changed (%w): %w", s.path, option.Advice("set {state_file}, or {record=false}"), err)
 	}
 	return nil
 }

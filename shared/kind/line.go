@@ -51,25 +51,27 @@ func (l *Line) check() error {
 		l.Part.check(), l.Anchors.check(), checkPattern("regexp", l.Regexp),
 		checkPattern("region_start", l.RegionStart), checkPattern("region_end", l.RegionEnd),
 	}
-	fault := func(name, message string) { errs = append(errs, option.Errorf(name, "%s", message)) }
+	fault := func(name, message string) {
+		errs = append(errs, &option.Error{Option: name, Err: option.Advice(message)})
+	}
 	switch {
 	case strings.ContainsAny(l.Line, "\r\n"):
 		fault("line", "must not hold a line end; use block for several lines")
 	case l.Line == "" && l.Wanted():
 		fault("line", "is required, and must not be empty")
 	case l.Line == "" && l.Key == "" && l.Regexp == "":
-		fault("line", "give line, key or regexp to say which line is meant")
+		fault("line", "give {line}, {key} or {regexp} to say which line is meant")
 	}
 	if l.Key != "" && l.Regexp != "" {
-		fault("regexp", "give only one of key and regexp")
+		fault("regexp", "give only one of {key} and {regexp}")
 	} else if l.Match == "exact" && l.Key+l.Regexp != "" {
-		fault("match", `"exact" replaces no line, so it cannot go with key or regexp`)
+		fault("match", `"exact" replaces no line, so it cannot go with {key} or {regexp}`)
 	}
 	if l.Backrefs && l.Regexp == "" {
-		fault("backrefs", "needs regexp")
+		fault("backrefs", "needs {regexp}")
 	} else if pattern, err := pyregexp.Compile(l.Regexp, false); l.Backrefs && err == nil {
 		if _, err := pattern.Template(l.Line); err != nil {
-			fault("line", err.Error())
+			errs = append(errs, &option.Error{Option: "line", Err: err})
 		}
 	}
 	return errors.Join(errs...)

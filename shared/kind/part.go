@@ -45,7 +45,7 @@ func (a *Anchors) options() option.Set {
 
 func (a *Anchors) check() error {
 	if a.InsertAfter != "" && a.InsertBefore != "" {
-		return option.Errorf("insert_before", "give only one of insert_after and insert_before")
+		return option.Errorf("insert_before", "%w", option.Advice("give only one of {insert_after} and {insert_before}"))
 	}
 	return errors.Join(checkPattern("insert_after", a.InsertAfter), checkPattern("insert_before", a.InsertBefore))
 }

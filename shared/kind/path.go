@@ -73,7 +73,7 @@ func (f *File) Bytes() ([]byte, error) {
 func (f *File) check() error {
 	_, err := f.Bytes()
 	if given := count(f.Content != nil, f.ContentBase64 != nil, f.Source != ""); given > 1 || given == 0 && f.Wanted() {
-		err = option.Errorf("content", "give exactly one of content, content_base64 and source")
+		err = option.Errorf("content", "%w", option.Advice("give exactly one of {content}, {content_base64} and {source}"))
 	}
 	return errors.Join(err, f.Mode.check("mode"), f.Write.check())
 }
@@ -92,7 +92,7 @@ func (m *Mode) Options() option.Set {
 
 func (m *Mode) check() error {
 	if m.Wanted() && m.Attrs == (Attrs{}) {
-		return option.Errorf("mode", "give at least one of mode, owner and group")
+		return option.Errorf("mode", "%w", option.Advice("give at least one of {mode}, {owner} and {group}"))
 	}
 	return m.Mode.check("mode")
 }

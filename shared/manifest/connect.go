@@ -16,6 +16,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // A Connection names a cluster, by Host or by a kubeconfig file. The zero value
@@ -129,7 +130,7 @@ func (c Connection) fromKubeconfig() (*rest.Config, string, error) {
 	}
 	if context == nil {
 		known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
-		return nil, "", fmt.Errorf("the kubeconfig %s has no context %q; set context to one of: %s", where, name, known)
+		return nil, "", fmt.Errorf("the kubeconfig %s has no context %q; %w: %s", where, name, option.Advice("set {context} to one of"), known)
 	}
 	if cluster := file.Clusters[context.Cluster]; cluster == nil || cluster.Server == "" {
 		return nil, "", fmt.Errorf("the kubeconfig %s has no server for the context %q", where, name)

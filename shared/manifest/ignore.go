@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // An ignoreRule is one entry of Set.IgnoreFields.
@@ -21,7 +22,7 @@ func parseIgnoreRules(texts []string) ([]ignoreRule, error) {
 	for _, text := range texts {
 		rule, err := parseIgnoreRule(text)
 		if err != nil {
-			return nil, fmt.Errorf("ignore_fields has %q: %w", text, err)
+			return nil, fmt.Errorf("%w %q: %w", option.Advice("{ignore_fields} has"), text, err)
 		}
 		rules = append(rules, rule)
 	}

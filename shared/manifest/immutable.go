@@ -15,6 +15,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // judgeInvalid handles an update that the server calls invalid. If the object
@@ -53,7 +54,7 @@ func (r *run) judgeImmutable(ctx context.Context, s *step, invalid error) error 
 		return fmt.Errorf("%w; it cannot change in place, and recreating it would lose data, so delete it yourself if you mean to", invalid)
 	}
 	if !r.set.Recreate {
-		return fmt.Errorf("%w; it cannot change in place, so allow recreate to delete it and create it again", invalid)
+		return fmt.Errorf("%w; it cannot change in place, so %w", invalid, option.Advice("{allow recreate} to delete it and create it again"))
 	}
 	s.recreate = true
 	if status, ok := errors.AsType[*apierrors.StatusError](invalid); ok && status.ErrStatus.Details != nil {

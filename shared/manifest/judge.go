@@ -11,6 +11,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // judgeByMetadata gives the verdict that s.seen and the record are enough for, if any.
@@ -47,7 +48,7 @@ func (r *run) judge(ctx context.Context, s *step) error {
 		return nil
 	}
 	if owner := setOf(live); owner.Name != "" && !r.owns(live) && !r.set.Takeover {
-		return fmt.Errorf("it belongs to the set %s; remove it from one of the two manifests, or move it here with takeover", owner)
+		return fmt.Errorf("it belongs to the set %s; %w", owner, option.Advice("remove it from one of the two manifests, or move it here with {takeover}"))
 	}
 
 	s.verdict = verdict{action: Updated, live: live}
@@ -55,7 +56,7 @@ func (r *run) judge(ctx context.Context, s *step) error {
 	strategyChange := holdBackStrategy(body, live)
 	if !r.set.forces() {
 		if _, err := s.apply(ctx, body, dryRun, false); r.conflictsWithOthers(err, live) {
-			return fmt.Errorf("%w; allow force_conflicts, or list the field in ignore_fields", err)
+			return fmt.Errorf("%w; %w", err, option.Advice("{allow force_conflicts}, or list the field in {ignore_fields}"))
 		}
 	}
 	after, err := s.apply(ctx, body, dryRun, true)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -71,7 +72,7 @@ func (c *Cluster) loadRecord(ctx context.Context, set SetID) (*record, error) {
 	case apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err):
 		return found, nil
 	case apierrors.IsForbidden(err):
-		return nil, fmt.Errorf("cannot read the set's record; set namespace to one where you may write ConfigMaps: %w", err)
+		return nil, fmt.Errorf("cannot read the set's record; %w: %w", option.Advice("set {namespace} to one where you may write ConfigMaps"), err)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the set's record from the cluster at %s: %w", c.host, err)
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 const (
@@ -63,7 +64,7 @@ func (c *Cluster) start(ctx context.Context, set Set, dryRun bool) (*run, error)
 			return nil, err
 		}
 		if set.CreateOnly && len(r.former.members) > 0 {
-			return nil, errors.New("create_only changes no object, so it cannot move the members of a set to a new name or namespace")
+			return nil, option.Advice("{create_only} changes no object, so it cannot move the members of a set to a new name or namespace")
 		}
 		maps.Copy(r.members, r.former.members)
 	}

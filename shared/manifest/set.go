@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 )
@@ -105,7 +106,7 @@ func (s Set) Validate() error {
 		problems = append(problems, fmt.Errorf("timeout is %s; expected a duration above zero", s.Timeout))
 	}
 	if s.CreateOnly && s.Recreate {
-		problems = append(problems, errors.New("create_only never changes an object, so it cannot go with recreate"))
+		problems = append(problems, option.Advice("{create_only} never changes an object, so it cannot go with {recreate}"))
 	}
 	_, err := parseIgnoreRules(s.IgnoreFields)
 	return errors.Join(append(problems, err)...)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/launch"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/rpc"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/ssh"
@@ -79,7 +80,7 @@ func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*
 		}
 		left := limit - time.Since(start)
 		if left <= 0 {
-			return nil, fmt.Errorf("ssh %v: %w after %v (see connect_timeout): %w", t, ErrUnreachable, limit.Round(100*time.Millisecond), exit)
+			return nil, fmt.Errorf("ssh %v: %w after %v (%w): %w", t, ErrUnreachable, limit.Round(100*time.Millisecond), option.Advice("see {connect_timeout}"), exit)
 		}
 		if retrying != nil {
 			retrying(exit, left)
@@ -125,7 +126,12 @@ func attempt(ctx context.Context, command *ssh.Command, sudo bool, left time.Dur
 
 // localFault hides the cause's identity: a missing key must not read as
 // fs.ErrNotExist to someone who asked about a file on the host.
-func (t Target) localFault(err error) error { return fmt.Errorf("ssh %v: %s", t, err.Error()) }
+func (t Target) localFault(err error) error {
+	if bad, ok := errors.AsType[*option.Error](err); ok {
+		return fmt.Errorf("ssh %v: %w", t, option.Errorf(bad.Option, "%s", bad.Err.Error()))
+	}
+	return fmt.Errorf("ssh %v: %s", t, err.Error())
+}
 
 func (t Target) hostKeyFault(message string) error {
 	advice := "set host_key, or put the right key in known_hosts"

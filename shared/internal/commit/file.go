@@ -12,6 +12,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // stage writes and validates a file's next version.
@@ -33,7 +34,7 @@ func (c *Change) stage(ctx context.Context) error {
 		err = c.pending.Fill(content, attrs, like)
 	}
 	if errors.Is(err, fs.ErrPermission) && c.Before.Exists() && !inPlace {
-		return fmt.Errorf("%w; if this user may write %s but not replace it, set in_place", err, c.Path)
+		return fmt.Errorf("%w; if this user may write %s but not replace it, %w", err, c.Path, option.Advice("{set in_place}"))
 	}
 	for _, command := range c.Validate {
 		if err == nil {
@@ -69,6 +70,9 @@ func (c *Change) scratch() string {
 	return filepath.Join(dir, "ensure-"+digest.Of(c.Path)[:16])
 }
 
+// AcceptInPlace is the advice in a Warning.
+const AcceptInPlace option.Advice = "{set in_place} to accept that"
+
 func (c *Change) install() error {
 	why := c.whyInPlace()
 	if why == "" {
@@ -79,7 +83,7 @@ func (c *Change) install() error {
 		why = "is a mount point"
 	}
 	if !c.InPlace {
-		c.Warning = fmt.Sprintf("%s %s, so it was written in place, which is not atomic; set in_place to accept that", c.Path, why)
+		c.Warning = fmt.Sprintf("%s %s, so it was written in place, which is not atomic; %v", c.Path, why, AcceptInPlace)
 	}
 	return c.overwrite()
 }

@@ -1,13 +1,13 @@
 package line
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/text"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // A search is what an editor finds in a file.
@@ -22,7 +22,7 @@ type search struct {
 
 func (s search) all() []int { return slices.Sorted(slices.Values(slices.Concat(s.exact, s.others))) }
 
-var errNoRegion = errors.New("no line matches region_start")
+var errNoRegion = option.Advice("no line matches {region_start}")
 
 func (e editor) search(content []byte) (s search, err error) {
 	if s.doc, err = text.Parse(content); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/text"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 type editor struct {
@@ -74,8 +75,8 @@ func (e editor) choose(s search, edit *part.Edit) ([]int, error) {
 		edit.Warning = fmt.Sprintf("%s also matches %s", e.selector(), e.list(s.doc, s.others))
 		return nil, nil
 	case e.guessesKey():
-		return nil, fmt.Errorf(`refusing to replace %s, since its first word often starts unrelated lines; `+
-			`set match = "exact" to add the line, or key or regexp to say which line it replaces`, e.list(s.doc, s.others))
+		return nil, fmt.Errorf(`refusing to replace %s, since its first word often starts unrelated lines; %w`, e.list(s.doc, s.others),
+			option.Advice("{set match=exact} to add the line, or {key} or {regexp} to say which line it replaces"))
 	case len(s.others) == 1 || e.OnMultiple == "all":
 		return s.others, nil
 	case e.OnMultiple == "first":
@@ -83,8 +84,8 @@ func (e editor) choose(s search, edit *part.Edit) ([]int, error) {
 	case e.OnMultiple == "last":
 		return s.others[len(s.others)-1:], nil
 	}
-	return nil, fmt.Errorf("%d lines match %s: %s; set on_multiple to first, last or all, or narrow the match with key or regexp",
-		len(s.others), e.selector(), e.list(s.doc, s.others))
+	return nil, fmt.Errorf("%d lines match %s: %s; %w",
+		len(s.others), e.selector(), e.list(s.doc, s.others), option.Advice("set {on_multiple} to first, last or all, or narrow the match with {key} or {regexp}"))
 }
 
 func (e editor) noteReplaced(edit *part.Edit, verb string, doc *text.Doc, indexes []int) {

@@ -11,6 +11,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -183,8 +184,8 @@ func (s *step) mayBreak(old state.Claim, what, path string) *Fault {
 		return nil
 	}
 	return &Fault{s.index, fmt.Errorf("%w: %s claims the %s of %s, which this change would break. "+
-		"Make the change with %[2]s, set takeover to move the claim to %[5]s, or drop the claim: %s",
-		state.ErrConflict, old.Manager, what, path, s.claim.Manager, forgetCommand(old, path))}
+		"Make the change with %[2]s, %[5]w to %s, or drop the claim: %s",
+		state.ErrConflict, old.Manager, what, path, option.Advice("{set takeover} to move the claim"), s.claim.Manager, forgetCommand(old, path))}
 }
 
 func forgetCommand(c state.Claim, path string) string {

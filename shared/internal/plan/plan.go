@@ -15,6 +15,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
@@ -67,6 +68,8 @@ type Plan struct {
 	// Receipt holds the claims of the instance.
 	Receipt  []state.Entry
 	Warnings []string
+	// Advice holds the parts of Warnings that name options.
+	Advice []option.Advice
 }
 
 // A Fault is an error in one resource.
@@ -206,4 +209,9 @@ func (p *planner) record(t *target) *Fault {
 
 func (p *planner) warn(format string, args ...any) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
+	for _, arg := range args {
+		if advice, ok := arg.(option.Advice); ok {
+			p.Advice = append(p.Advice, advice)
+		}
+	}
 }

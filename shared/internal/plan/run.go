@@ -13,6 +13,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -46,7 +47,7 @@ func (p *planner) run(s *step) error {
 	}
 	t.writeWith(s.write)
 	if s.write.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && t.After.Mode&0o004 != 0 {
-		p.warn("%s is sensitive, but anyone may read it; set mode", t.Path)
+		p.warn("%s is sensitive, but %v", t.Path, option.Advice("anyone may read it; set {mode}"))
 	}
 	if s.edit.Warning != "" {
 		p.warn("%s: %s", t.Path, s.edit.Warning)
@@ -78,7 +79,7 @@ func (p *planner) put(s *step) (err error) {
 	case s.creates:
 		s.madeParents, err = p.create(s.index, t, claim.TypeOf(s.claim), s.perm)
 	case s.editor != nil:
-		err = fmt.Errorf("%w, and is not created when create is false or backrefs is set", fs.ErrNotExist)
+		err = fmt.Errorf("%w, %w", fs.ErrNotExist, option.Advice("and is not created under {create=false} or {backrefs}"))
 	default:
 		err = fmt.Errorf("%w, and mode never creates one", fs.ErrNotExist)
 	}
@@ -181,7 +182,7 @@ func (p *planner) remove(s *step) error {
 			return err
 		}
 		if len(children) > 0 && !s.recursive {
-			return fmt.Errorf("%s is not empty (it holds %s); set recursive to remove all of it", t.Path, filepath.Base(children[0].Path))
+			return fmt.Errorf("%s is not empty (it holds %s); %w", t.Path, filepath.Base(children[0].Path), option.Advice("{set recursive} to remove all of it"))
 		}
 		for _, child := range children {
 			if err := p.run(p.removal(s, child)); err != nil {

@@ -21,10 +21,11 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // ErrTimeout is wrapped when a turn did not come in time.
-var ErrTimeout = errors.New("queue_timeout has passed")
+var ErrTimeout error = option.Advice("{queue_timeout} has passed")
 
 // maxDirs bounds the open descriptors. Past it, a common ancestor is locked.
 const maxDirs = 128

@@ -31,6 +31,7 @@ type fault struct {
 	Is       []string
 	Resource *resource
 	Option   string
+	Advice   option.Advice
 	Cause    *fault
 	Joined   []*fault
 }
@@ -53,6 +54,8 @@ func describe(err error) *fault {
 	switch err := err.(type) { //nolint:errorlint // each level is described on its own
 	case *engine.ResourceError:
 		f.Resource = &resource{err.Index, err.Kind, err.Path}
+	case option.Advice:
+		f.Advice = err
 	case *option.Error:
 		f.Option = err.Option
 	case interface{ Unwrap() []error }:
@@ -68,6 +71,8 @@ func (f *fault) restore() error {
 		return nil
 	}
 	switch cause := f.Cause.restore(); {
+	case f.Advice != "":
+		return f.Advice
 	case cause != nil && f.Resource != nil:
 		return &engine.ResourceError{Index: f.Resource.Index, Kind: f.Resource.Kind, Path: f.Resource.Path, Err: cause}
 	case cause != nil && f.Option != "":

@@ -49,7 +49,7 @@ func PrintJSON(cmd *cobra.Command, value any) error {
 // Warn writes each warning to the command's stderr.
 func Warn(cmd *cobra.Command, warnings ...string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", advise(cmd, warning))
+		cmd.PrintErrln("warning:", warning)
 	}
 }
 

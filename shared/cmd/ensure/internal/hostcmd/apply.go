@@ -45,7 +45,7 @@ relative source is beside the file; a relative path is in the working directory.
 			return err
 		})
 		progress.Clear()
-		cli.Warn(cmd, report.Warnings...)
+		cli.Advise(cmd, report.Warnings, report.Advice)
 		if err = file.locate(err); err == nil || report.Summary().Changed > 0 {
 			err = errors.Join(err, printReport(cmd, report, err == nil))
 		}

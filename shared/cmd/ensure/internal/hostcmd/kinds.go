@@ -88,7 +88,7 @@ func (s single) command() *cobra.Command {
 		request.Specs = kind.List{spec}
 		return host.with(cmd, func(ctx context.Context, host engine.Host) error {
 			report, err := host.Apply(ctx, *request)
-			if cli.Warn(cmd, report.Warnings...); err != nil {
+			if cli.Advise(cmd, report.Warnings, report.Advice); err != nil {
 				return err
 			}
 			return errors.Join(printSingle(cmd, report.Resources[0]), checkVerdict(*request, report))
