@@ -1,13 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -15,7 +12,6 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 )
 
 // Apply implements Host. Faults of specs are joined, each a *ResourceError.
@@ -56,56 +52,12 @@ func (e *Engine) Destroy(ctx context.Context, ending Instance, check bool) (Repo
 	return report, err
 }
 
-// prepare does what needs no lock: it validates, reads the sources' digests,
-// and finds the directories to lock.
-func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan.Resource, dirs []string, faults []plan.Fault) {
-	disk := view.New()
-	for i, spec := range request.Specs {
-		r := plan.Resource{Spec: spec, Manager: cmp.Or(spec.Base().Manager, e.config.Manager)}
-		err := kind.Validate(spec)
-		if err == nil {
-			r.Path, err = account.Absolute(spec.Base().Path)
-		}
-		if err != nil {
-			faults = append(faults, plan.Fault{Index: i, Err: err})
-			continue
-		}
-		listSource(ctx, &r, request.Sources)
-		resources = append(resources, r)
-		// An error here shows again in the plan.
-		if node, err := plan.Locate(disk, spec, r.Path); err == nil {
-			dirs = append(dirs, dirToLock(node, !spec.Base().Wanted()))
-		}
-	}
-	return resources, dirs, faults
-}
-
 // dirToLock returns the directory whose lock covers a change of node.
 func dirToLock(node *view.Node, removing bool) string {
 	if node.Before.Type == fsys.Dir && !removing {
 		return node.Path
 	}
 	return filepath.Dir(node.Path)
-}
-
-func listSource(ctx context.Context, r *plan.Resource, sources source.Reader) {
-	var path string
-	var exclude []string
-	switch spec := r.Spec.(type) {
-	case *kind.File:
-		path, exclude = spec.Source, []string{"*"} // a directory is refused, so need not be read
-	case *kind.Tree:
-		path, exclude = spec.Source, spec.Exclude
-	}
-	if path == "" || !r.Spec.Base().Wanted() {
-		return
-	}
-	if sources == nil {
-		sources = source.Local{}
-		r.LocalSource, _ = account.Absolute(path)
-	}
-	r.Source, r.SourceErr = sources.List(ctx, path, exclude)
-	r.Open = func(name string) (io.ReadCloser, error) { return sources.Open(ctx, path, name) }
 }
 
 func joinFaults(specs kind.List, faults []plan.Fault) error {

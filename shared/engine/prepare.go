@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
+)
+
+// prepare does what needs no lock: it validates, reads the sources' digests,
+// and finds the directories to lock.
+func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan.Resource, dirs []string, faults []plan.Fault) {
+	disk := view.New()
+	for i, spec := range request.Specs {
+		r := plan.Resource{Spec: spec, Manager: cmp.Or(spec.Base().Manager, e.config.Manager)}
+		err := kind.Validate(spec)
+		if err == nil {
+			r.Path, err = account.Absolute(spec.Base().Path)
+		}
+		if err != nil {
+			faults = append(faults, plan.Fault{Index: i, Err: err})
+			continue
+		}
+		listSource(ctx, &r, request.Sources)
+		resources = append(resources, r)
+		// An error here shows again in the plan.
+		if node, err := plan.Locate(disk, spec, r.Path); err == nil {
+			dirs = append(dirs, dirToLock(node, !spec.Base().Wanted()))
+		}
+	}
+	return resources, dirs, faults
+}
+
+func listSource(ctx context.Context, r *plan.Resource, sources source.Reader) {
+	var path string
+	var exclude []string
+	switch spec := r.Spec.(type) {
+	case *kind.File:
+		path, exclude = spec.Source, []string{"*"} // a directory is refused, so need not be read
+	case *kind.Tree:
+		path, exclude = spec.Source, spec.Exclude
+	}
+	if path == "" || !r.Spec.Base().Wanted() {
+		return
+	}
+	if sources == nil {
+		sources = source.Local{}
+		r.LocalSource, _ = account.Absolute(path)
+	}
+	r.Source, r.SourceErr = sources.List(ctx, path, exclude)
+	r.Open = func(name string) (io.ReadCloser, error) { return sources.Open(ctx, path, name) }
+}
