@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -66,16 +66,7 @@ func (h *hosts) settings() option.Set {
 
 func providerAttributes() map[string]schema.Attribute {
 	attributes := map[string]schema.Attribute{"ssh": providerSSH()}
-	for _, o := range new(hosts).settings() {
-		switch o.Field.(type) {
-		case **bool:
-			attributes[o.Name] = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
-		case *[]string:
-			attributes[o.Name] = schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: o.Doc}
-		default:
-			attributes[o.Name] = schema.StringAttribute{Optional: true, MarkdownDescription: o.Doc}
-		}
-	}
+	tfschema.Add(attributes, new(hosts).settings())
 	return attributes
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -47,18 +48,10 @@ func offered(spec kind.Spec) option.Set {
 }
 
 func (d definition) attribute(o option.Option) schema.Attribute {
-	switch o.Field.(type) {
-	case *bool, **bool:
-		return schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
-	case *[]string:
-		return schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: o.Doc}
-	case *map[string]any:
-		return schema.DynamicAttribute{Optional: true, MarkdownDescription: o.Doc}
-	}
-	required := o.Required || slices.Contains(d.required, o.Name)
+	o.Required = o.Required || slices.Contains(d.required, o.Name)
 	// Terraform lets a plan keep a value that the configuration omits only if
 	// the attribute is computed.
-	return schema.StringAttribute{Required: required, Optional: !required, Computed: d.discovered(o.Name), MarkdownDescription: o.Doc}
+	return tfschema.Attribute(o, tfschema.Traits{Computed: d.discovered(o.Name)})
 }
 
 func lifecycleAttributes() map[string]schema.Attribute {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
 
@@ -25,14 +26,8 @@ const (
 func sshSettings[Attribute any]() map[string]Attribute {
 	attributes := map[string]Attribute{}
 	for _, o := range new(remote.Target).Options() {
-		var attribute any = schema.StringAttribute{Optional: true, MarkdownDescription: o.Doc}
-		switch o.Field.(type) {
-		case *bool:
-			attribute = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
-		case *remote.Port:
-			attribute = schema.Int64Attribute{Optional: true, MarkdownDescription: o.Doc}
-		}
-		attributes[o.Name] = attribute.(Attribute)
+		o.Required = false // the host may come from the provider
+		attributes[o.Name] = tfschema.Attribute(o, tfschema.Traits{}).(Attribute)
 	}
 	return attributes
 }

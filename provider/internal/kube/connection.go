@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
@@ -49,15 +50,7 @@ func connectionBlock() schema.Block {
 			},
 		}},
 	}
-	for _, o := range new(manifest.Connection).Options() {
-		if _, isFlag := o.Field.(*bool); isFlag {
-			block.Attributes[o.Name] = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
-		} else {
-			block.Attributes[o.Name] = schema.StringAttribute{
-				Optional: true, Sensitive: o.Name == "token" || o.Name == "client_key", MarkdownDescription: o.Doc,
-			}
-		}
-	}
+	tfschema.Add(block.Attributes, new(manifest.Connection).Options(), "token", "client_key")
 	return block
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -52,16 +53,7 @@ func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 				MarkdownDescription: "What the last apply did, as in `unchanged=4 changed=1`. It is null after an import, and after an apply that failed."},
 		},
 	}
-	for _, o := range new(manifest.Set).Options() {
-		switch o.Field.(type) {
-		case *bool, **bool:
-			resp.Schema.Attributes[o.Name] = schema.BoolAttribute{Optional: true, MarkdownDescription: o.Doc}
-		case *[]string:
-			resp.Schema.Attributes[o.Name] = schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: o.Doc}
-		default:
-			resp.Schema.Attributes[o.Name] = schema.StringAttribute{Required: o.Required, Optional: !o.Required, MarkdownDescription: o.Doc}
-		}
-	}
+	tfschema.Add(resp.Schema.Attributes, new(manifest.Set).Options())
 }
 
 func (r *manifestResource) ConfigValidators(context.Context) []resource.ConfigValidator {

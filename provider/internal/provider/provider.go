@@ -16,6 +16,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/host"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/inventory"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/kube"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/yamlfunc"
 )
 
@@ -46,6 +47,7 @@ func (p *ensureProvider) Schema(_ context.Context, _ provider.SchemaRequest, res
 		Attributes: map[string]schema.Attribute{},
 		Blocks:     map[string]schema.Block{},
 	}
+	tfschema.Add(resp.Schema.Attributes, feature.Options())
 	for _, f := range p.features {
 		maps.Copy(resp.Schema.Attributes, f.Attributes)
 		maps.Copy(resp.Schema.Blocks, f.Blocks)
@@ -53,6 +55,9 @@ func (p *ensureProvider) Schema(_ context.Context, _ provider.SchemaRequest, res
 }
 
 func (p *ensureProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	if _, err := feature.SkipsUnreachable(ctx, req.Config); err != nil {
+		resp.Diagnostics.AddError("Invalid provider configuration", err.Error()+".")
+	}
 	for _, f := range p.features {
 		if f.Configure != nil {
 			resp.Diagnostics.Append(f.Configure(ctx, req.Config)...)
