@@ -21,6 +21,7 @@ const (
 // A builder turns syntax trees into resolved ones.
 type builder struct {
 	dialect     Dialect
+	merges      bool // whether << is a merge key
 	aliasBudget int
 	spare       []Node
 

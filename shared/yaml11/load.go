@@ -21,10 +21,14 @@ const MaxSize = syntax.MaxSize
 // Nesting deeper than 500 levels is refused, as are aliases that would expand
 // far beyond the size of the data, so callers may walk the result freely.
 func Load(file string, data []byte, d Dialect) ([]Document, error) {
+	return load(file, data, d, d != Core12)
+}
+
+func load(file string, data []byte, d Dialect, merges bool) ([]Document, error) {
 	if _, err := ParseDialect(string(d)); err != nil {
 		return nil, err
 	}
-	documents, err := load(data, d)
+	documents, err := readDocuments(data, d, merges)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &Error{File: file, Line: fault.Line, Column: fault.Column, Message: fault.Message}
 	}
@@ -34,7 +38,17 @@ func Load(file string, data []byte, d Dialect) ([]Document, error) {
 // LoadOne is [Load] for a file that holds one document, as a vars file must.
 // A file with none gives a Null root.
 func LoadOne(file string, data []byte, d Dialect) (Document, error) {
-	documents, err := Load(file, data, d)
+	return loadOne(file, data, d, d != Core12)
+}
+
+// LoadCore12WithMerges is [LoadOne] in the [Core12] dialect, which refuses no
+// plain scalar, except that << merges mappings as it does in YAML 1.1.
+func LoadCore12WithMerges(file string, data []byte) (Document, error) {
+	return loadOne(file, data, Core12, true)
+}
+
+func loadOne(file string, data []byte, d Dialect, merges bool) (Document, error) {
+	documents, err := load(file, data, d, merges)
 	switch {
 	case err != nil:
 		return Document{}, err
@@ -69,7 +83,7 @@ func LoadScalar(source string, d Dialect) (Scalar, error) {
 	return value.Scalar, nil
 }
 
-func load(data []byte, d Dialect) ([]Document, error) {
+func readDocuments(data []byte, d Dialect, merges bool) ([]Document, error) {
 	source, err := syntax.Decode(data)
 	if err != nil {
 		return nil, err
@@ -81,7 +95,7 @@ func load(data []byte, d Dialect) ([]Document, error) {
 		}
 	}
 
-	b := builder{dialect: d, aliasBudget: aliasAllowance + aliasAllowancePerByte*len(data)}
+	b := builder{dialect: d, merges: merges, aliasBudget: aliasAllowance + aliasAllowancePerByte*len(data)}
 	var documents []Document
 	for root, err := range syntax.Parse(source.Text) {
 		if err != nil {

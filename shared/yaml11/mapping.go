@@ -20,7 +20,7 @@ func (b *builder) mapping(n *Node, src *yaml.Node, depth int) error {
 	var merges []merge
 	for i := 0; i < len(src.Content); i += 2 {
 		key, value := src.Content[i], src.Content[i+1]
-		if isMergeKey(key, b.dialect) {
+		if b.merges && isMergeKey(key, b.dialect) {
 			pairs, err := b.mergeSources(key, value, depth)
 			if err != nil {
 				return err
@@ -65,7 +65,7 @@ func (b *builder) pair(srcKey, srcValue *yaml.Node, depth int) (Pair, error) {
 }
 
 func isMergeKey(key *yaml.Node, d Dialect) bool {
-	if key.Value != "<<" || key.Kind != yaml.ScalarNode || d == Core12 {
+	if key.Value != "<<" || key.Kind != yaml.ScalarNode {
 		return false
 	}
 	tag := syntax.Tag(key)

@@ -1,13 +1,11 @@
 package hostcmd
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -19,6 +17,7 @@ import (
 // An applyFile is a batch of specs, and where each was written.
 type applyFile struct {
 	name  string
+	json  bool
 	specs kind.List
 	nodes []*yaml11.Node
 }
@@ -36,24 +35,20 @@ func readApplyFile(name string, stdin io.Reader) (*applyFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Types go unused, and YAML 1.2 refuses no scalar. It lacks merge keys.
-	doc, err := yaml11.LoadOne(name, data, yaml11.Core12)
-	if err == nil && !doc.JSON && bytes.Contains(data, []byte("<<")) {
-		doc, err = yaml11.LoadOne(name, data, yaml11.Spec)
-	}
+	doc, err := yaml11.LoadCore12WithMerges(name, data)
 	if fault, ok := errors.AsType[*yaml11.Error](err); ok && strings.Contains(fault.Message, "anchor") {
 		fault.Message = "an alias names no anchor; quote text that starts with *" // the name may be a password
 	}
 	if err != nil {
 		return nil, err
 	}
-	f := &applyFile{name: name}
+	f := &applyFile{name: name, json: doc.JSON}
 	if err := f.checkShape(doc); err != nil {
 		return nil, err
 	}
 	var errs []error
 	for _, node := range doc.Root.Get("resources").Items {
-		spec, err := f.decode(node, doc.JSON)
+		spec, err := f.decode(node)
 		f.specs, f.nodes, errs = append(f.specs, spec), append(f.nodes, node), append(errs, err)
 	}
 	return f, errors.Join(errs...)
@@ -78,15 +73,15 @@ func (f *applyFile) checkShape(doc yaml11.Document) error {
 	return nil
 }
 
-func (f *applyFile) decode(node *yaml11.Node, isJSON bool) (kind.Spec, error) {
+func (f *applyFile) decode(node *yaml11.Node) (kind.Spec, error) {
 	if node.Kind != yaml11.Mapping {
 		return nil, f.errorAt(node, "expected a resource, such as {kind: dir, path: /srv/app}")
 	}
-	values, err := f.asWritten(node, isJSON)
+	values, err := f.optionValues(node)
 	if err != nil {
 		return nil, err
 	}
-	spec, err := kind.Decode(values.(map[string]any))
+	spec, err := kind.Decode(values)
 	if err != nil {
 		if node.Get("kind") == nil {
 			return nil, f.errorAt(node, "%w", err)
@@ -95,10 +90,6 @@ func (f *applyFile) decode(node *yaml11.Node, isJSON bool) (kind.Spec, error) {
 			at := node
 			if fault, ok := errors.AsType[*option.Error](err); ok && node.Get(fault.Option) != nil {
 				at = node.Get(fault.Option)
-				// In {line: a,b}, the rest of a secret has become a key.
-				if _, known := kind.New(node.Get("kind").Text).Options().Find(fault.Option); !known && at.Kind == yaml11.Null {
-					return f.errorAt(at, "an unknown key has no value; quote text that holds a comma")
-				}
 			}
 			return f.errorAt(at, "%w", err)
 		})
@@ -117,39 +108,6 @@ func (f *applyFile) beside(source string) string {
 		return source
 	}
 	return filepath.Dir(f.name) + "/" + source
-}
-
-// alwaysText are the options whose value can sensibly be the word null or a tilde.
-var alwaysText = []string{"path", "dest", "content", "block", "line", "key", "target"}
-
-// asWritten gives each scalar as its source text.
-func (f *applyFile) asWritten(node *yaml11.Node, isJSON bool) (_ any, err error) {
-	if node.Tag != "" && node.Tag != "!!str" {
-		return nil, f.errorAt(node, "a tag means nothing in an apply file; quote text that starts with !")
-	}
-	switch node.Kind {
-	case yaml11.Null:
-		return nil, nil
-	case yaml11.Sequence:
-		items := make([]any, len(node.Items))
-		for i := 0; i < len(items) && err == nil; i++ {
-			items[i], err = f.asWritten(node.Items[i], isJSON)
-		}
-		return items, err
-	case yaml11.Mapping:
-		values := map[string]any{}
-		for _, pair := range node.Pairs {
-			name, value := pair.Key.Text, pair.Value
-			if values[name], err = f.asWritten(value, isJSON); err != nil {
-				return nil, err
-			}
-			if value.Kind == yaml11.Null && value.Text != "" && !isJSON && slices.Contains(alwaysText, name) {
-				values[name] = value.Text
-			}
-		}
-		return values, nil
-	}
-	return node.Text, nil
 }
 
 // locate puts the file and line before each fault of a resource.
