@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/user"
@@ -19,6 +18,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 const (
@@ -130,13 +130,13 @@ func (im *importer) add(path, name string, entry fs.DirEntry) error {
 	resourceType, args := "ensure_dir", append(emit.Object{{Key: "path", Value: path}}, im.metadata(info)...)
 	switch {
 	case info.Mode().IsRegular():
-		data, err := readAtMost(path, im.opts.MaxSize+1)
+		data, err := readAtMost(path, im.opts.MaxSize)
+		if errors.Is(err, input.ErrTooLarge) {
+			im.leaveOut(path, err.Error())
+			return nil
+		}
 		if err != nil {
 			return err
-		}
-		if int64(len(data)) > im.opts.MaxSize {
-			im.leaveOut(path, fmt.Sprintf("it is larger than the limit of %d bytes", im.opts.MaxSize))
-			return nil
 		}
 		if info.Mode()&0o004 == 0 && len(data) > 0 {
 			im.private = append(im.private, emit.Printable(path))
@@ -179,7 +179,7 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
+	return input.Read(file, "it", limit)
 }
 
 func (im *importer) metadata(info fs.FileInfo) emit.Object {

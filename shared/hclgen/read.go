@@ -178,7 +178,7 @@ func (d *decoder) name(block *config.Block) string {
 const nameRule = "starts with a letter or underscore, and holds only letters, digits, underscores and dashes"
 
 func validName(name string) bool {
-	return hclsyntax.ValidIdentifier(name) && !strings.HasPrefix(name, config.BOM)
+	return hclsyntax.ValidIdentifier(name) && !strings.HasPrefix(name, "\ufeff")
 }
 
 func (d *decoder) text(block *config.Block, arg string) string {

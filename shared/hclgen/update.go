@@ -1,13 +1,13 @@
 package hclgen
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/config"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // UpdateOptions picks the calls that Update looks at, and shapes what it adds.
@@ -67,7 +67,7 @@ func Update(path string, opts UpdateOptions) (*Updated, error) {
 		return nil, err
 	}
 	result := &Updated{Before: text, Findings: []Finding{}}
-	edit := newInsertions(bytes.TrimPrefix(text, []byte(config.BOM)))
+	edit := newInsertions(input.Text(text))
 	outputs := indexOutputs(caller)
 	modules := map[string]*Module{}
 	for _, call := range calls {

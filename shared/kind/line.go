@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/pyregexp"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
 )
 
 // Line holds when the line is in the file exactly once.

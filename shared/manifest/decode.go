@@ -2,66 +2,41 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
 	"regexp"
 	"strings"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/redact"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
-var byteOrderMark = []byte("\xef\xbb\xbf")
-
 // decode returns the objects of a stream, unchecked, and the faults of its documents.
 func decode(file string, text []byte) ([]Object, error) {
 	d := decoder{file: file}
-	for _, part := range splitJSONStream(bytes.TrimPrefix(text, byteOrderMark)) {
-		documents, err := yaml11.Load(file, part, yaml11.Kubernetes)
-		if err != nil {
-			return nil, d.explain(err, part)
-		}
-		for _, document := range documents {
-			d.document++
-			d.addDocument(document)
-		}
-		d.linesBefore += bytes.Count(part, []byte("\n"))
+	documents, err := yaml11.Load(file, text, yaml11.Kubernetes)
+	if err != nil {
+		return nil, d.explain(err, input.Text(text))
+	}
+	for _, document := range documents {
+		d.document++
+		d.addDocument(document)
 	}
 	return d.objects, joinErrors(d.problems)
 }
 
-// splitJSONStream splits JSON values that follow each other, as jq prints them.
-// Any other text is one part.
-func splitJSONStream(text []byte) (parts [][]byte) {
-	if len(text) > yaml11.MaxSize || !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return [][]byte{text}
-	}
-	stream := json.NewDecoder(bytes.NewReader(text))
-	for {
-		start := stream.InputOffset()
-		switch err := stream.Decode(new(json.RawMessage)); {
-		case errors.Is(err, io.EOF):
-			return parts
-		case err != nil:
-			return [][]byte{text}
-		}
-		parts = append(parts, text[start:stream.InputOffset()])
-	}
-}
-
 type decoder struct {
-	file                  string
-	document, linesBefore int
-	objects               []Object
-	problems              []error
+	file     string
+	document int
+	objects  []Object
+	problems []error
 }
 
 func (d *decoder) source(line int) Source {
-	return Source{File: d.file, Document: d.document, Line: d.linesBefore + line}
+	return Source{File: d.file, Document: d.document, Line: line}
 }
 
 func (d *decoder) fail(node *yaml11.Node, format string, args ...any) {

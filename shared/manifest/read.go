@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
@@ -106,18 +106,13 @@ func (r *reader) readFolder(path string, info fs.FileInfo, parents []fs.FileInfo
 }
 
 func (r *reader) readFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, yaml11.MaxSize+1))
+	text, err := input.ReadFile(path, yaml11.MaxSize)
 	if err != nil {
 		return err
 	}
 	// A failed generator leaves an empty file, and accepting it would prune
 	// what the file held. Commenting objects out is deliberate.
-	if len(bytes.TrimSpace(bytes.TrimPrefix(text, byteOrderMark))) == 0 {
+	if len(bytes.TrimSpace(input.Text(text))) == 0 {
 		return noObjectsError(path)
 	}
 	objects, err := decode(path, text)

@@ -147,11 +147,15 @@ func (s Set) unknown(name string) error {
 	return Errorf(name, "is unknown; the options are %s", strings.Join(names, ", "))
 }
 
-// Suggest returns the candidate that name is most likely a slip for, or "".
+// Suggest returns the candidate that name is most likely a misspelling of, or
+// "". Case counts for nothing, and name itself is never suggested.
 func Suggest(name string, candidates []string) string {
-	best, bestDistance := "", 3
+	best, bestDistance := "", min(3, len(name))
 	for _, candidate := range candidates {
-		if d := levenshtein.Distance(strings.ToLower(name), candidate, nil); d < bestDistance && d < len(candidate) {
+		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) >= bestDistance {
+			continue
+		}
+		if d := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil); d < bestDistance && d < len(candidate) {
 			best, bestDistance = candidate, d
 		}
 	}

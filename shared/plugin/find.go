@@ -57,7 +57,7 @@ func findInDirs(dirs []string, name string) (string, error) {
 		others = append(others, namesIn(dir)...)
 	}
 	message := fmt.Sprintf("there is no %s in %s", programPrefix+name, strings.Join(dirs, " or "))
-	if near := option.Suggest(name, others); near != "" && near != name {
+	if near := option.Suggest(name, others); near != "" {
 		message += fmt.Sprintf("; did you mean %q?", near)
 	}
 	return "", missingError(message)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -125,7 +126,7 @@ func (t Target) Validate() error {
 // hostKeys reads lines of a .pub file, of known_hosts or from ssh-keyscan.
 func (t Target) hostKeys() (keys []string, err error) {
 	fault := option.Errorf("host_key", `expected a public key, such as "ssh-ed25519 AAAA...", on each line; a fingerprint or a path will not do`)
-	for line := range strings.Lines(strings.TrimPrefix(t.HostKey, "\ufeff")) {
+	for line := range strings.Lines(string(input.Text([]byte(t.HostKey)))) {
 		words := strings.Fields(line)
 		switch {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):

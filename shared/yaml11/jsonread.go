@@ -28,7 +28,7 @@ func loadJSON(text []byte, d Dialect) ([]Document, bool) {
 	for r.skipSpace(); r.at < len(r.text); r.skipSpace() {
 		r.duplicates = nil
 		root := r.value(1)
-		if root == nil || len(documents) > 0 && (d != Kubernetes || root.Kind != Mapping || documents[0].Root.Kind != Mapping) {
+		if root == nil || len(documents) > 0 && (d != Kubernetes || documents[0].Root.Kind != Mapping) {
 			return nil, false
 		}
 		documents = append(documents, Document{Root: root, Duplicates: r.duplicates, JSON: true})

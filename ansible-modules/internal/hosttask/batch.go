@@ -91,18 +91,11 @@ func (b *batch) spec(item any, withPlugins bool) (kind.Spec, error) {
 
 // numbered puts each resource's place in the list before its fault.
 func numbered(err error) error {
-	switch fault := err.(type) { //nolint:errorlint // a wrapped fault already has words before it
-	case *engine.ResourceError:
-		return fmt.Errorf("resource %d: %w", fault.Index+1, err)
-	case interface{ Unwrap() []error }:
-		if _, ok := errors.AsType[*engine.ResourceError](err); !ok {
-			return err
+	errs := option.Split(err)
+	for i, one := range errs {
+		if fault, ok := one.(*engine.ResourceError); ok { //nolint:errorlint // a wrapped fault already has words before it
+			errs[i] = fmt.Errorf("resource %d: %w", fault.Index+1, one)
 		}
-		var errs []error
-		for _, each := range fault.Unwrap() {
-			errs = append(errs, numbered(each))
-		}
-		return errors.Join(errs...)
 	}
-	return err
+	return errors.Join(errs...)
 }

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -21,23 +21,19 @@ const maxInput = 256 << 20
 
 // readInput leaves stdin alone when there is a file: over SSH it is a terminal
 // that never ends.
-func readInput(args []string, input io.Reader) ([]byte, error) {
+func readInput(args []string, stdin io.Reader) (data []byte, err error) {
 	if len(args) > 0 {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return nil, fmt.Errorf("reading the arguments: %w", err)
-		}
-		defer file.Close()
-		input = file
+		data, err = input.ReadFile(args[0], maxInput)
+	} else {
+		data, err = input.Read(stdin, "standard input", maxInput)
 	}
-	data, err := io.ReadAll(io.LimitReader(input, maxInput+1))
 	switch {
+	case errors.Is(err, input.ErrTooLarge):
+		return nil, fmt.Errorf("reading the arguments: %w; give large content as a source", err)
 	case err != nil:
 		return nil, fmt.Errorf("reading the arguments: %w", err)
-	case len(data) > maxInput:
-		return nil, fmt.Errorf("the arguments are over %d MB; give large content as a source", maxInput>>20)
 	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+	return input.Text(data), nil
 }
 
 func decode(data []byte) (request Request, d delivery, err error) {
@@ -72,9 +68,6 @@ func decode(data []byte) (request Request, d delivery, err error) {
 // split returns the object's members. Its errors quote nothing, since the text
 // may hold a secret.
 func split(data []byte) (map[string]json.RawMessage, error) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return nil, errors.New("the arguments are in UTF-16; expected UTF-8")
-	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the arguments are empty; expected one JSON object")
 	}

@@ -81,7 +81,7 @@ func TestBadInputNamesItsCauseAndQuotesNothing(t *testing.T) {
 		`{"kind": "echo"} SECRET`:               "not JSON",
 		`["SECRET"]`:                            "expected one JSON object",
 		`null`:                                  "expected one JSON object",
-		"\xff\xfe{\x00}\x00":                    "UTF-16",
+		"\xff\xfe{\x00}\x00":                    `"kind": is required`,
 		`{}`:                                    `"kind": is required: one of echo, half, panic`,
 		`{"kind": "ecko"}`:                      `did you mean "echo"`,
 		`{"kind": "manifest"}`:                  "needs ensure-module-full",

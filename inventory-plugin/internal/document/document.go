@@ -2,17 +2,12 @@
 package document
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
@@ -28,26 +23,8 @@ type Loader struct {
 
 // ReadFile returns the text of a file as UTF-8 with no byte order mark.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	var text bytes.Buffer
-	if info, err := file.Stat(); err == nil && info.Size() <= maxSize {
-		text.Grow(int(info.Size()) + bytes.MinRead)
-	}
-	if _, err := text.ReadFrom(io.LimitReader(file, maxSize+1)); err != nil {
-		return nil, err
-	}
-	data := text.Bytes()
-	switch {
-	case len(data) > maxSize:
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxSize>>20)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
+	data, err := input.ReadFile(path, maxSize)
+	return input.Text(data), err
 }
 
 // Read is ReadFile for a file that may be a vault.
@@ -58,7 +35,7 @@ func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
 		if data, err = l.Keyring.Decrypt(data); err != nil {
 			return nil, file, file.Errorf("%w", err)
 		}
-		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+		data = input.Text(data)
 	}
 	return data, file, err
 }

@@ -3,13 +3,13 @@ package pattern
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/hostname"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // Split returns the terms of a pattern: the parts between its commas, or if it has none, between its colons
@@ -35,6 +35,8 @@ func tidy(terms []string) []string {
 	return slices.DeleteFunc(terms, func(term string) bool { return term == "" })
 }
 
+const maxLimitFile = 64 << 20
+
 // SplitLimit is Split, with each term @FILE replaced by the lines of that file.
 func SplitLimit(pattern string) ([]string, error) {
 	var terms []string
@@ -44,11 +46,11 @@ func SplitLimit(pattern string) ([]string, error) {
 			terms = append(terms, term)
 			continue
 		}
-		text, err := os.ReadFile(path)
+		text, err := input.ReadFile(path, maxLimitFile)
 		if err != nil {
 			return nil, fmt.Errorf("--limit: %w", err)
 		}
-		lines := tidy(strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n"))
+		lines := tidy(strings.Split(string(input.Text(text)), "\n"))
 		if len(lines) == 0 {
 			return nil, fmt.Errorf("--limit: %s is empty; expected a host or pattern on each line", path)
 		}

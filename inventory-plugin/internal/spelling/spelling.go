@@ -2,9 +2,10 @@
 package spelling
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // Hinter gives the hints for a series of mistyped names. Each costs a pass over the known ones, so it stops after a hundred.
@@ -20,18 +21,9 @@ func Hinter(known []string) func(typed string) string {
 
 // Hint returns " (did you mean X?)" for the known name nearest to a mistyped one, or "" if none is near.
 func Hint(typed string, known []string) string {
-	best, nearest := "", min(3, (len(typed)+1)/2+1, len(typed))
-	for _, name := range known {
-		if strings.HasPrefix(name, typed+".") { // a host's short name
-			best = name
-			break
-		}
-		if name == typed || max(len(name)-len(typed), len(typed)-len(name)) >= nearest {
-			continue
-		}
-		if distance := levenshtein.Distance(strings.ToLower(typed), strings.ToLower(name), nil); distance < nearest {
-			best, nearest = name, distance
-		}
+	best := option.Suggest(typed, known)
+	if i := slices.IndexFunc(known, func(name string) bool { return strings.HasPrefix(name, typed+".") }); i >= 0 {
+		best = known[i] // typed is a host's short name
 	}
 	if best == "" {
 		return ""

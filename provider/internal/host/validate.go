@@ -74,7 +74,7 @@ func (d definition) faults(config values, unknown, chosen []string) []error {
 	if err == nil {
 		err = kind.Validate(spec)
 	}
-	return append(faults, leaves(err)...)
+	return append(faults, option.Split(err)...)
 }
 
 // sample returns a valid value for a text attribute.
@@ -88,23 +88,9 @@ func sample(name string) string {
 	return "text"
 }
 
-// leaves takes joined errors apart.
-func leaves(err error) (all []error) {
-	joined, ok := err.(interface{ Unwrap() []error })
-	switch {
-	case ok:
-		for _, inner := range joined.Unwrap() {
-			all = append(all, leaves(inner)...)
-		}
-	case err != nil:
-		all = append(all, err)
-	}
-	return all
-}
-
 // addOptionError points each fault at its attribute under parent.
 func addOptionError(diags *diag.Diagnostics, parent path.Path, err error) {
-	for _, fault := range leaves(err) {
+	for _, fault := range option.Split(err) {
 		var bad *option.Error
 		if errors.As(fault, &bad) {
 			diags.AddAttributeError(parent.AtName(bad.Option), "Invalid "+bad.Option, fmt.Sprintf("%s: %v.", bad.Option, bad.Err))

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/pyregexp"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 

@@ -1,6 +1,6 @@
 package text
 
-import "github.com/ensure-suite/terraform-provider-ensure/shared/internal/pyregexp"
+import "github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
 
 // An Anchor says where new lines go, as the options of the same names do.
 type Anchor struct {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // MaxFileSize is the size of the largest configuration file that is read.
@@ -80,8 +82,6 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxFileSize>>20)
 	}
-	return os.ReadFile(path)
+	return input.ReadFile(path, MaxFileSize)
 }

@@ -10,12 +10,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 const (
-	// BOM is the byte order mark with which some editors start a file.
-	BOM = "\ufeff"
-
 	// MaxNesting is how deep the brackets of a file may go.
 	MaxNesting = 500
 
@@ -29,10 +28,11 @@ type Sources map[string]*hcl.File
 // less any byte order mark. In native syntax, the expression of a variable's
 // type lacks its optional attributes.
 func (s Sources) Parse(path string, src []byte) (hcl.Body, error) {
-	if bytes.HasPrefix(src, []byte("\xff\xfe")) || bytes.HasPrefix(src, []byte("\xfe\xff")) {
+	stored := src
+	src = input.Text(stored)
+	if !bytes.HasSuffix(stored, src) {
 		return nil, fmt.Errorf("%s is encoded as UTF-16; Terraform reads only UTF-8", path)
 	}
-	src = bytes.TrimPrefix(src, []byte(BOM))
 	s[path] = &hcl.File{Bytes: src}
 	if err := checkNesting(path, src); err != nil {
 		return nil, err

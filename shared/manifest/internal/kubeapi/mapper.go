@@ -7,11 +7,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agext/levenshtein"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // NotServedError says that the server answered, and has no such kind. Any
@@ -73,13 +74,7 @@ func (m *Mapper) Mapping(ctx context.Context, kind schema.GroupVersionKind) (*me
 	if mapping, err := found.mapper.RESTMapping(kind.GroupKind(), kind.Version); err == nil {
 		return mapping, nil
 	}
-	missing := &NotServedError{Kind: kind}
-	for _, other := range found.kinds {
-		if levenshtein.Distance(strings.ToLower(other), strings.ToLower(kind.Kind), nil) <= 2 {
-			missing.Similar = other
-		}
-	}
-	return nil, missing
+	return nil, &NotServedError{Kind: kind, Similar: option.Suggest(kind.Kind, found.kinds)}
 }
 
 // AnyVersion is Mapping with a fallback to the group's other versions, which

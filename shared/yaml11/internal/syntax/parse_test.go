@@ -65,8 +65,8 @@ func TestErrorsPointAtTheFault(t *testing.T) {
 		"a: [x?y]\nb: c: d":           "2:5: mapping values are not allowed",
 		"a: 1\r\né: \x01":             "2:4: control characters are not allowed",
 		"a: 1\nb: caf\xe9":            "2:7: byte 0xE9 is not valid UTF-8",
-		"\xff\xfea\x00b":              "1:2: the UTF-16 text ends in half a character",
-		"\xfe\xff\x00a\xd8\x00":       "1:2: the UTF-16 text has half a surrogate pair",
+		"\xff\xfea\x00b":              "1:2: the UTF-16 text has half a character",
+		"\xfe\xff\x00a\xd8\x00":       "1:2: the UTF-16 text has half a character",
 	} {
 		if _, err := scalars(input); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q:\n got %v\nwant %s", input, err, want)

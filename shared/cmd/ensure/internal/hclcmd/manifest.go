@@ -13,6 +13,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
@@ -88,7 +89,7 @@ func readObjects(stdin io.Reader, paths []string) ([]manifest.Object, error) {
 	if !slices.Equal(paths, []string{"-"}) {
 		return manifest.Read(paths...)
 	}
-	text, err := io.ReadAll(io.LimitReader(stdin, yaml11.MaxSize+1))
+	text, err := input.Read(stdin, "standard input", yaml11.MaxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -122,13 +122,9 @@ func (f *applyFile) locate(err error) error {
 
 // mapErrors applies change to each of the errors that err joins.
 func mapErrors(err error, change func(error) error) error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok || len(joined.Unwrap()) == 0 || !strings.HasPrefix(err.Error(), joined.Unwrap()[0].Error()) {
-		return change(err)
-	}
-	var errs []error
-	for _, one := range joined.Unwrap() {
-		errs = append(errs, mapErrors(one, change))
+	errs := option.Split(err)
+	for i, one := range errs {
+		errs[i] = change(one)
 	}
 	return errors.Join(errs...)
 }

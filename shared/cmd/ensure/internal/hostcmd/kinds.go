@@ -12,6 +12,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -101,9 +102,9 @@ func (s single) command() *cobra.Command {
 const maxInput = 64 << 20
 
 func readInput(r io.Reader, name string) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxInput+1))
-	if len(data) > maxInput {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MB; give large files as a source", name, maxInput>>20)
+	data, err := input.Read(r, name, maxInput)
+	if errors.Is(err, input.ErrTooLarge) {
+		return nil, fmt.Errorf("%w; give large files as a source", err)
 	}
 	return data, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
@@ -64,7 +65,7 @@ func (r *request) run(cmd *cobra.Command, morePaths []string) error {
 
 func (r *request) read(paths []string, stdin io.Reader) error {
 	if i := slices.Index(paths, "-"); i >= 0 {
-		text, err := io.ReadAll(io.LimitReader(stdin, yaml11.MaxSize+1))
+		text, err := input.Read(stdin, "standard input", yaml11.MaxSize)
 		if err != nil {
 			return err
 		}

@@ -2,12 +2,10 @@
 package yamlcmd
 
 import (
-	"io"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
@@ -34,19 +32,11 @@ func (f *dialectFlag) addTo(cmd *cobra.Command, whenAbsent string) {
 	cmd.Flags().Var(f, "dialect", "spec, ansible, kubernetes, terraform, cloudformation or 1.2 ("+whenAbsent+")")
 }
 
-// readInput reads one byte past the limit, so that the loader can refuse a
-// huge file that is never held whole.
 func readInput(cmd *cobra.Command, path string) ([]byte, error) {
-	input := cmd.InOrStdin()
-	if path != stdinPath {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		input = file
+	if path == stdinPath {
+		return input.Read(cmd.InOrStdin(), label(path), yaml11.MaxSize)
 	}
-	return io.ReadAll(io.LimitReader(input, yaml11.MaxSize+1))
+	return input.ReadFile(path, yaml11.MaxSize)
 }
 
 // label names a path in messages.
