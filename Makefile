@@ -67,10 +67,12 @@ demo:
 	@$(MAKE) --no-print-directory -s bin/ensure bin/ensure-inventory providers collections PLATFORMS=$(HOST)
 	@examples/quickstart/demo
 
+# gotestsum ends by listing what failed, and what was skipped and why.
 test:
 	@.ci/tools
 	$(MAKE) build
-	ENSURE_BIN='$(CURDIR)/bin' go test -trimpath -count=1 -timeout 40m ./...
+	ENSURE_BIN='$(CURDIR)/bin' go tool -modfile=.ci/test.mod gotestsum --format-hide-empty-pkg --jsonfile bin/tests.json -- \
+		-trimpath -count=1 -timeout 40m ./...
 
 # The engine and its transports, where operations run side by side. The detector needs a C compiler.
 race:

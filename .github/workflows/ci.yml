@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the compatibility test builds the release
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
@@ -20,7 +22,8 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: |
-            .tools/env
-            .tools/ansible-2.16
+            /var/tmp/ensure-tools/env
+            /var/tmp/ensure-tools/ansible-2.16
           key: tools-${{ hashFiles('environment.yml', '.ci/tools') }}
-      - run: .ci/run
+      # Only root can run every test.
+      - run: sudo --preserve-env env "PATH=$PATH" ENSURE_TOOLS=/var/tmp/ensure-tools .ci/run

@@ -51,7 +51,7 @@ func TestSELinuxLabelSurvives(t *testing.T) {
 	r := newRig(t)
 	const label = "system_u:object_r:etc_t:s0\x00"
 	if err := unix.Setxattr(r.Write("f", "a\n"), "security.selinux", []byte(label), 0); err != nil {
-		t.Skip("cannot set a label here:", err)
+		t.Skip("needs root, to set a label:", err)
 	}
 	r.apply(line("f", "b"))
 	r.want("label", r.xattr("f", "security.selinux"), label)
@@ -69,7 +69,7 @@ func inMountNamespace(t *testing.T) *rig {
 	cmd.Env, cmd.SysProcAttr = append(os.Environ(), "ENSURE_TEST_UNSHARED=1"), &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
-		t.Skip("cannot make a mount namespace:", err)
+		t.Skip("needs root, to make a mount namespace:", err)
 	}
 	if err != nil || !strings.Contains(string(out), "--- PASS") {
 		t.Fatalf("%v\n%s", err, out)

@@ -174,7 +174,7 @@ func TestSudo(t *testing.T) {
 	testlab.Tool(t, "sudo")
 	etc := testlab.New(t)
 	if etc.Run("unshare", "--mount", "true").Code != 0 {
-		t.Skip("needs a mount namespace")
+		t.Skip("needs root, with the right to make a mount namespace")
 	}
 	etc.Write("passwd", fmt.Sprintf("root:*:0:0::%s:/bin/sh\nsshd:*:65533:65533::/:/bin/false\n"+
 		"deploy:*:60001:60001::/:/bin/sh\nguest:*:60002:60002::/:/bin/sh\n", etc.Home))
