@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/convert"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
 
@@ -45,9 +45,9 @@ touched, and apply to the result as before.`,
 				return err
 			}
 			inv.printWarnings(cmd)
-			write, result := convert.ToYAML, conversion{Format: "yaml", Output: output}
+			write, result := inspect.ToYAML, conversion{Format: "yaml", Output: output}
 			if to == "ini" || to == "" && (filepath.Ext(output) == ".ini" || !isYAML(output) && isYAML(in.sources[0])) {
-				write, result.Format = convert.ToINI, "ini"
+				write, result.Format = inspect.ToINI, "ini"
 			}
 			text, err := write(inv.Inventory, inv.combiner())
 			if err != nil {

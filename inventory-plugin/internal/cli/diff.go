@@ -3,14 +3,14 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/diff"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/secret"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
 
 func newDiff() *cobra.Command {
 	in := input{ownDirsOnly: true}
 	var (
-		mask   secret.Mask
+		mask   model.Mask
 		asJSON bool
 	)
 	cmd := &cobra.Command{
@@ -23,7 +23,7 @@ effect is no difference. It exits 3 if there is one.`,
   ensure-inventory diff ../main/inventory inventory --json`,
 		Args: expect(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var sides [2]diff.Side
+			var sides [2]inspect.Side
 			for i, path := range args {
 				inv, err := in.openSources(cmd, []string{path})
 				if err != nil {
@@ -32,9 +32,9 @@ effect is no difference. It exits 3 if there is one.`,
 				if err := inv.load(cmd, inv.Hosts); err != nil {
 					return err
 				}
-				sides[i] = diff.Side{Inventory: inv.Inventory, Vars: inv.vars}
+				sides[i] = inspect.Side{Inventory: inv.Inventory, Vars: inv.vars}
 			}
-			changes := diff.Compare(sides[0], sides[1], mask)
+			changes := inspect.Compare(sides[0], sides[1], mask)
 			if err := printList(cmd, asJSON, "changes", changes); err != nil || len(changes) == 0 {
 				return err
 			}

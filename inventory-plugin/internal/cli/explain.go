@@ -6,14 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/explain"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/secret"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
 )
 
-func addSecretsFlag(cmd *cobra.Command, mask *secret.Mask) {
+func addSecretsFlag(cmd *cobra.Command, mask *model.Mask) {
 	cmd.Flags().BoolVar(&mask.Reveal, "show-secrets", false, "show values that come from a vault file or look like credentials")
 }
 
@@ -21,7 +19,7 @@ func newExplain(calledAs string) *cobra.Command {
 	in := input{calledAs: calledAs}
 	var (
 		roleDirs []string
-		mask     secret.Mask
+		mask     model.Mask
 		asJSON   bool
 	)
 	cmd := &cobra.Command{
@@ -47,7 +45,7 @@ that set it. Below it is each value that it overrides, with the reason.`,
 			if err != nil {
 				return err
 			}
-			variables := explain.Explain(steps, inv.combiner(), mask)
+			variables := inspect.Explain(steps, inv.combiner(), mask)
 			if len(args) == 2 {
 				if variables, err = only(variables, args[0], args[1]); err != nil {
 					return err
@@ -84,14 +82,14 @@ func trace(cmd *cobra.Command, inv *inventory, name string, roleDirs []string) (
 	return inv.vars.Trace(host, roles), nil
 }
 
-func only(variables []explain.Variable, host, name string) ([]explain.Variable, error) {
+func only(variables []inspect.Variable, host, name string) ([]inspect.Variable, error) {
 	names := make([]string, len(variables))
 	for i, v := range variables {
 		names[i] = v.Name
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
-		return nil, fmt.Errorf("nothing sets %s for %s%s", name, host, spelling.Hint(name, names))
+		return nil, fmt.Errorf("nothing sets %s for %s%s", name, host, model.Hint(name, names))
 	}
 	return variables[i : i+1], nil
 }

@@ -6,9 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/render"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/setup"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
 )
 
 func newInit(calledAs string) *cobra.Command {
@@ -37,10 +36,10 @@ With no sources, it makes only the link, for a config that is already there.`,
 			switch {
 			case len(in.sources) > 0:
 				dir, changed, err = install(cmd, &in, dir, program)
-			case existing(filepath.Join(dir, config.FileName)) != nil:
-				changed, err = setup.Link(dir, program)
+			case existing(filepath.Join(dir, source.ConfigName)) != nil:
+				changed, err = linkScript(dir, program)
 			default:
-				err = fmt.Errorf("expected sources, or a folder that already has %s", config.FileName)
+				err = fmt.Errorf("expected sources, or a folder that already has %s", source.ConfigName)
 			}
 			if err != nil {
 				return err
@@ -66,19 +65,19 @@ func install(cmd *cobra.Command, in *input, dir, program string) (chosen string,
 		return "", false, err
 	}
 	if dir == "" {
-		dir, err = setup.Folder(inv.Dirs)
+		dir, err = scriptFolder(inv.Dirs)
 	} else {
 		err = requireFolder("--dir", dir)
 	}
 	if err != nil {
 		return "", false, err
 	}
-	changed, err = setup.Install(dir, program, in.sources, in.workspace)
+	changed, err = installScript(dir, program, in.sources, in.workspace)
 	return dir, changed, err
 }
 
 func printSetup(cmd *cobra.Command, dir string, changed, asJSON bool) error {
-	script, configPath := filepath.Join(dir, setup.ScriptName), filepath.Join(dir, config.FileName)
+	script, configPath := filepath.Join(dir, scriptName), filepath.Join(dir, source.ConfigName)
 	if asJSON {
 		return printJSON(cmd, map[string]any{"changed": changed, "script": script, "config": configPath})
 	}

@@ -11,11 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/settings"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
 )
 
 // input holds the flags that say what to read.
@@ -34,7 +32,7 @@ type input struct {
 	// ownDirsOnly keeps the current folder from standing in for the playbook's.
 	ownDirsOnly bool
 	// keyring is shared by all that a command reads, so that a password is asked for once.
-	keyring *vault.Keyring
+	keyring *document.Keyring
 }
 
 func (in *input) addSourceFlag(cmd *cobra.Command) {
@@ -72,7 +70,7 @@ func (in *input) scriptSources() []string {
 	if listed := slices.DeleteFunc(filepath.SplitList(os.Getenv("ENSURE_INVENTORY")), func(s string) bool { return s == "" }); len(listed) > 0 {
 		return listed
 	}
-	return existing(filepath.Join(filepath.Dir(calledPath(in.calledAs)), config.FileName))
+	return existing(filepath.Join(filepath.Dir(calledPath(in.calledAs)), source.ConfigName))
 }
 
 func existing(path string) []string {
@@ -84,16 +82,16 @@ func existing(path string) []string {
 
 func (in *input) noSources() error {
 	return fmt.Errorf("no sources: give -i SOURCE, set ENSURE_INVENTORY, or run `ensure-inventory init SOURCE` and call the link that it makes (there is no %s in %s)",
-		config.FileName, filepath.Dir(calledPath(in.calledAs)))
+		source.ConfigName, filepath.Dir(calledPath(in.calledAs)))
 }
 
 // open reads the sources of -i, else those of the script, else those that Ansible is set to use.
 func (in *input) open(cmd *cobra.Command) (*inventory, error) {
-	ansible, err := settings.Read()
+	ansible, err := source.ReadSettings()
 	if err != nil {
 		return nil, err
 	}
-	for _, sources := range [][]string{in.sources, in.scriptSources(), existing(config.FileName), ansible.Inventory} {
+	for _, sources := range [][]string{in.sources, in.scriptSources(), existing(source.ConfigName), ansible.Inventory} {
 		if len(sources) > 0 {
 			return in.openSources(cmd, sources)
 		}
@@ -103,12 +101,12 @@ func (in *input) open(cmd *cobra.Command) (*inventory, error) {
 
 // readSources reads no vars folder.
 func (in *input) readSources(cmd *cobra.Command, sources []string) (*inventory, error) {
-	ansible, err := settings.Read()
+	ansible, err := source.ReadSettings()
 	if err != nil {
 		return nil, err
 	}
 	if in.keyring == nil {
-		in.keyring = &vault.Keyring{}
+		in.keyring = &document.Keyring{}
 		for _, path := range slices.Concat(in.passwordFiles, []string{ansible.VaultPasswordFile}) {
 			if path != "" {
 				in.keyring.Add(cmd.Context(), "", path)
@@ -118,7 +116,7 @@ func (in *input) readSources(cmd *cobra.Command, sources []string) (*inventory, 
 			in.keyring.AddID(cmd.Context(), id)
 		}
 		if in.askPassword {
-			in.keyring.AddID(cmd.Context(), vault.Prompt)
+			in.keyring.AddID(cmd.Context(), document.Prompt)
 		}
 	}
 	loaded, err := source.Load(cmd.Context(), sources, source.Options{Keyring: in.keyring, Workspace: in.workspace, Lint: in.lint})

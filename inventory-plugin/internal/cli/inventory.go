@@ -9,18 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/pattern"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/settings"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
 )
 
 // inventory is what a command works on.
 type inventory struct {
 	*source.Loaded
 	vars     *precedence.Resolver
-	settings settings.Settings
+	settings source.Settings
 }
 
 func (inv *inventory) combiner() model.Combiner {
@@ -46,11 +43,11 @@ func (inv *inventory) printWarnings(cmd *cobra.Command) {
 
 // limit returns the hosts that a pattern of --limit leaves.
 func (inv *inventory) limit(cmd *cobra.Command, limit string) ([]*model.Host, error) {
-	terms, err := pattern.SplitLimit(limit)
+	terms, err := model.SplitLimit(limit)
 	if err != nil {
 		return nil, err
 	}
-	selection, err := pattern.Select(inv.Inventory, terms)
+	selection, err := model.Select(inv.Inventory, terms)
 	for _, term := range selection.Unmatched {
 		warn(cmd, "the pattern %s matches no host or group%s", term, inv.hint(term))
 	}
@@ -62,16 +59,16 @@ func (inv *inventory) oneHost(name string) (*model.Host, error) {
 	if host := inv.Host(name); host != nil {
 		return host, nil
 	}
-	terms := pattern.Split(name)
+	terms := model.SplitPattern(name)
 	if len(terms) == 0 {
 		return nil, errors.New("the name of the host is empty")
 	}
-	selection, err := pattern.Select(inv.Inventory, terms)
+	selection, err := model.Select(inv.Inventory, terms)
 	switch hosts := selection.Hosts; {
 	case err != nil:
 		return nil, err
 	case len(hosts) == 0:
-		return nil, fmt.Errorf("there is no host %s%s", name, spelling.Hint(name, model.HostNames(inv.Hosts)))
+		return nil, fmt.Errorf("there is no host %s%s", name, model.Hint(name, model.HostNames(inv.Hosts)))
 	case len(hosts) > 1:
 		return nil, fmt.Errorf("%s stands for %d hosts, such as %s; expected one", name, len(hosts), strings.Join(model.HostNames(hosts[:2]), " and "))
 	}
@@ -79,5 +76,5 @@ func (inv *inventory) oneHost(name string) (*model.Host, error) {
 }
 
 func (inv *inventory) hint(name string) string {
-	return spelling.Hint(name, append(model.GroupNames(inv.Groups), model.HostNames(inv.Hosts)...))
+	return model.Hint(name, append(model.GroupNames(inv.Groups), model.HostNames(inv.Hosts)...))
 }

@@ -8,10 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/lint"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
 )
 
 func newLint(calledAs string) *cobra.Command {
@@ -38,7 +37,7 @@ Rules:
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, name := range ignored {
 				if !slices.Contains(rules, name) {
-					return fmt.Errorf("--ignore: there is no rule %s%s", name, spelling.Hint(name, rules))
+					return fmt.Errorf("--ignore: there is no rule %s%s", name, model.Hint(name, rules))
 				}
 			}
 			in.sources = append(in.sources, args...)
@@ -66,7 +65,7 @@ func check(cmd *cobra.Command, in *input) ([]model.Finding, error) {
 	sealed := 0
 	in.tolerate = func(err error) bool {
 		sealed++
-		return errors.Is(err, vault.ErrNoPassword)
+		return errors.Is(err, document.ErrNoPassword)
 	}
 	inv, err := in.open(cmd)
 	if err != nil {
@@ -78,5 +77,5 @@ func check(cmd *cobra.Command, in *input) ([]model.Finding, error) {
 	if sealed > 0 {
 		warn(cmd, "vault files not checked, for want of a password: %d", sealed)
 	}
-	return lint.Check(inv.Loaded, inv.vars, sealed == 0)
+	return inspect.Lint(inv.Loaded, inv.vars, sealed == 0)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/render"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/spelling"
 )
 
 // query is the root command: the stand-in for ansible-inventory, and the inventory script.
@@ -75,7 +74,7 @@ func (q *query) check(cmd *cobra.Command, args []string) error {
 	}
 	switch {
 	case actions == 0 && len(args) > 0:
-		return fmt.Errorf("unknown command %s%s", args[0], spelling.Hint(args[0], cmd.SuggestionsFor(args[0])))
+		return fmt.Errorf("unknown command %s%s", args[0], model.Hint(args[0], cmd.SuggestionsFor(args[0])))
 	case actions != 1:
 		return errors.New("expected exactly one of --list, --host and --graph, or a command; see --help")
 	case len(args) > 1, len(args) == 1 && !q.graph:
@@ -163,7 +162,7 @@ func (q *query) printList(cmd *cobra.Command, inv *inventory, view *render.View)
 func (q *query) printGraph(cmd *cobra.Command, inv *inventory, view *render.View, name string) error {
 	root := inv.Group(name)
 	if root == nil {
-		return fmt.Errorf("there is no group %s%s", name, spelling.Hint(name, model.GroupNames(inv.Groups)))
+		return fmt.Errorf("there is no group %s%s", name, model.Hint(name, model.GroupNames(inv.Groups)))
 	}
 	if !q.withVars {
 		inv.printWarnings(cmd)

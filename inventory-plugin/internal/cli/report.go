@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/report"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/secret"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
 
 func newReport(calledAs string) *cobra.Command {
@@ -14,7 +14,7 @@ func newReport(calledAs string) *cobra.Command {
 	var (
 		columns []string
 		limit   string
-		mask    secret.Mask
+		mask    model.Mask
 		asJSON  bool
 		format  = "table"
 	)
@@ -40,7 +40,7 @@ func newReport(calledAs string) *cobra.Command {
 			if err := inv.load(cmd, hosts); err != nil {
 				return err
 			}
-			switch r := report.New(inv.Inventory, hosts, inv.vars, columns, mask); {
+			switch r := inspect.NewReport(inv.Inventory, hosts, inv.vars, columns, mask); {
 			case asJSON || format == "json":
 				return printJSON(cmd, r)
 			case format == "csv":

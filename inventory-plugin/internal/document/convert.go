@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/secret"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
@@ -57,7 +56,7 @@ func (c *converter) note(n *yaml11.Node, key string, surprise *yaml11.Surprise) 
 		return
 	}
 	message := surprise.Message
-	if c.file.Encrypted || secret.IsName(key) {
+	if c.file.Encrypted || model.IsSecretName(key) {
 		message = "the value is " + value.TypeName(scalar(n)) + "; quote it if it is text"
 	}
 	if key != "" {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
@@ -15,7 +14,7 @@ const maxSize = 512 << 20
 
 // Loader reads documents.
 type Loader struct {
-	Keyring *vault.Keyring
+	Keyring *Keyring
 	Notes   *model.Notes
 	// Lint adds a note for each scalar whose type is likely to surprise.
 	Lint bool
@@ -30,7 +29,7 @@ func ReadFile(path string) ([]byte, error) {
 // Read is ReadFile for a file that may be a vault.
 func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
 	data, err := ReadFile(path)
-	file := model.Origin{File: path, Encrypted: vault.IsEncrypted(data)}
+	file := model.Origin{File: path, Encrypted: isVault(data)}
 	if file.Encrypted {
 		if data, err = l.Keyring.Decrypt(data); err != nil {
 			return nil, file, file.Errorf("%w", err)

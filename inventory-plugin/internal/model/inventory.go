@@ -1,4 +1,5 @@
-// Package model holds hosts and groups, with what the sources say about each and where they say it.
+// Package model holds hosts and groups, with what the sources say about each and where they say it. It also has the
+// rules for their names: ranges, ports and patterns.
 package model
 
 import (
@@ -113,9 +114,9 @@ func (inv *Inventory) AddHost(name string, port value.Int, at Origin) (*Host, er
 	return host, nil
 }
 
-// Enrol adds the named hosts to a group and gives each the variables. As in Ansible, a host that is named
+// AddHosts adds the named hosts to a group and gives each the variables. As in Ansible, a host that is named
 // like an existing group gives them to that group.
-func (inv *Inventory) Enrol(group *Group, names []string, port value.Int, vars []*Var, at Origin) error {
+func (inv *Inventory) AddHosts(group *Group, names []string, port value.Int, vars []*Var, at Origin) error {
 	if len(names) == 0 {
 		inv.Warn(at.Finding(IgnoredText, "the range runs backwards, so it names no host"))
 	}

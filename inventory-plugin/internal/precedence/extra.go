@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/literal"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
 )
 
 // ParseExtra reads the arguments of -e: @FILE, YAML or JSON in braces, or words of name=value, which are all strings.
@@ -43,7 +43,7 @@ func parsePairs(argument string, at model.Origin) ([]*model.Var, error) {
 	}
 	var vars []*model.Var
 	for _, word := range words {
-		if unescaped, ok := literal.Unescape(word); ok {
+		if unescaped, ok := value.Unescape(word); ok {
 			word = unescaped
 		}
 		name, text, ok := strings.Cut(word, "=")

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/varsdir"
 )
 
 // Load reads the vars files of the hosts, of the groups that hold them, and of the further groups given.
@@ -40,7 +39,7 @@ func (r *Resolver) Load(hosts []*model.Host, groups ...*model.Group) (err error)
 	return nil
 }
 
-func (r *Resolver) read(dir *varsdir.Dir, name string) (*assignments, error) {
+func (r *Resolver) read(dir *VarsDir, name string) (*assignments, error) {
 	files, err := dir.Files(name)
 	if err != nil || len(files) == 0 {
 		return none, err
@@ -69,7 +68,7 @@ func (r *Resolver) LoadRole(path string) (Role, error) {
 		folder string
 		vars   *[]*model.Var
 	}{{"defaults", &role.defaults}, {"vars", &role.vars}} {
-		dir, err := varsdir.Open(filepath.Join(path, part.folder))
+		dir, err := openVarsDir(filepath.Join(path, part.folder))
 		if err != nil {
 			return role, err
 		}

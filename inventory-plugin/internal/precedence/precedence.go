@@ -1,4 +1,4 @@
-// Package precedence works out which value of each variable a host ends up with.
+// Package precedence reads group_vars and host_vars, and works out which value of each variable a host ends up with.
 package precedence
 
 import (
@@ -8,7 +8,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/varsdir"
 )
 
 // maxShared bounds the memory spent on remembering what each combination of groups gives.
@@ -43,7 +42,7 @@ type Resolver struct {
 
 // Place is a folder that may hold group_vars and host_vars.
 type Place struct {
-	GroupVars, HostVars *varsdir.Dir
+	GroupVars, HostVars *VarsDir
 	playbook            bool
 	groups              []*assignments // by group index
 	hosts               map[*model.Host]*assignments
@@ -68,13 +67,13 @@ func New(inv *model.Inventory, options Options) (*Resolver, error) {
 	}
 	// A folder that is given twice counts at its later place.
 	for i, dir := range options.Dirs {
-		if !slices.ContainsFunc(options.Dirs[i+1:], func(later string) bool { return varsdir.Same(dir, later) }) {
+		if !slices.ContainsFunc(options.Dirs[i+1:], func(later string) bool { return SameFile(dir, later) }) {
 			if err := r.addPlace(dir, false); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if n := len(options.Dirs); options.PlaybookDir == "" || n > 0 && varsdir.Same(options.Dirs[n-1], options.PlaybookDir) {
+	if n := len(options.Dirs); options.PlaybookDir == "" || n > 0 && SameFile(options.Dirs[n-1], options.PlaybookDir) {
 		return r, nil
 	}
 	return r, r.addPlace(options.PlaybookDir, true)
@@ -82,10 +81,10 @@ func New(inv *model.Inventory, options Options) (*Resolver, error) {
 
 func (r *Resolver) addPlace(dir string, playbook bool) (err error) {
 	place := &Place{playbook: playbook, groups: make([]*assignments, len(r.inv.Groups)), hosts: map[*model.Host]*assignments{}}
-	if place.GroupVars, err = varsdir.Open(filepath.Join(dir, "group_vars")); err != nil {
+	if place.GroupVars, err = openVarsDir(filepath.Join(dir, "group_vars")); err != nil {
 		return err
 	}
-	place.HostVars, err = varsdir.Open(filepath.Join(dir, "host_vars"))
+	place.HostVars, err = openVarsDir(filepath.Join(dir, "host_vars"))
 	r.places = append(r.places, place)
 	return err
 }

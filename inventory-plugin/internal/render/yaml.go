@@ -6,12 +6,11 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/yamlout"
 )
 
 // HostYAML writes the output of --host --yaml.
 func (v *View) HostYAML(w io.Writer, host *model.Host) error {
-	return yamlout.Dump(w, model.AsMap(v.HostVars(host)))
+	return value.DumpYAML(w, model.AsMap(v.HostVars(host)))
 }
 
 // ListYAML writes the output of --list --yaml. Each host and group has its content where it first appears.
@@ -34,7 +33,7 @@ func (v *View) ListYAML(w io.Writer) error {
 			if !seenHosts[host] {
 				seenHosts[host], vars = true, unshared(v.HostVars(host), host)
 			}
-			hosts.Add(host.Name, yamlout.Deferred(func() *value.Map { return model.AsMap(vars) }))
+			hosts.Add(host.Name, value.Deferred(func() *value.Map { return model.AsMap(vars) }))
 		}
 		body.AddFilled("children", children)
 		body.AddFilled("hosts", hosts)
@@ -45,7 +44,7 @@ func (v *View) ListYAML(w io.Writer) error {
 	}
 	top := &value.Map{}
 	top.AddFilled("all", describe(v.Inventory.All))
-	return yamlout.Dump(w, top)
+	return value.DumpYAML(w, top)
 }
 
 // unshared copies the values that the source gives the host itself. Ansible does so for each host of a range,

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfstate"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 )
 
 type format int
@@ -38,7 +38,7 @@ func formatOf(path string, info fs.FileInfo, data []byte) format {
 	switch extension := filepath.Ext(strings.TrimLeft(filepath.Base(path), ".")); {
 	case extension == ".toml":
 		return formatTOML
-	case bytes.HasPrefix(first, []byte("{")) && tfstate.IsState(data):
+	case bytes.HasPrefix(first, []byte("{")) && terraform.IsState(data):
 		return formatState
 	case (extension == "" || slices.Contains(yamlExtensions, extension)) && yamlStart.Match(first):
 		return formatYAML

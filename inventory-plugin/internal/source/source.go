@@ -11,22 +11,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/hostname"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/ini"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfhosts"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfstate"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/yamlsource"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 )
 
 const maxNesting = 32
 
 // Options say how sources are read.
 type Options struct {
-	Keyring *vault.Keyring
+	Keyring *document.Keyring
 	// Workspace is for the Terraform projects whose config names none.
 	Workspace string
 	// Lint also collects surprising values.
@@ -50,7 +44,7 @@ func Load(ctx context.Context, paths []string, options Options) (*Loaded, error)
 	l := &loader{
 		Loaded:  Loaded{Inventory: inv, Documents: &document.Loader{Keyring: options.Keyring, Notes: &inv.Notes, Lint: options.Lint}},
 		options: options,
-		states:  tfhosts.NewImporter(inv),
+		states:  terraform.NewImporter(inv),
 	}
 	for _, path := range paths {
 		if err := l.source(ctx, path); err != nil {
@@ -76,7 +70,7 @@ func folderOf(path string) []string {
 type loader struct {
 	Loaded
 	options Options
-	states  *tfhosts.Importer
+	states  *terraform.Importer
 	nesting int
 
 	// These are what has been read so far.
@@ -97,14 +91,14 @@ func (l *loader) source(ctx context.Context, path string) error {
 		return fmt.Errorf("the source %s does not exist; expected a file, a folder, or hosts with a comma, as in \"web1,\"", path)
 	case err != nil:
 		return err
-	case info.IsDir() && tfstate.IsProject(path), !info.IsDir() && strings.HasSuffix(path, ".tfstate"):
-		return l.terraform(ctx, path, &config.Terraform{})
+	case info.IsDir() && terraform.IsProject(path), !info.IsDir() && strings.HasSuffix(path, ".tfstate"):
+		return l.terraform(ctx, path, &terraformSource{})
 	case info.IsDir():
 		return l.folder(ctx, path)
-	case config.IsConfig(path):
+	case isConfig(path):
 		return l.config(ctx, path)
 	case isScript(path, info):
-		return l.config(ctx, filepath.Join(filepath.Dir(path), config.FileName))
+		return l.config(ctx, filepath.Join(filepath.Dir(path), ConfigName))
 	}
 	return l.file(path, info)
 }
@@ -113,14 +107,14 @@ func (l *loader) hostList(list string) error {
 	at := model.Origin{File: list}
 	for name := range strings.SplitSeq(list, ",") {
 		name = strings.TrimSpace(name)
-		address, port, _ := hostname.Split(name)
+		address, port, _ := model.SplitAddress(name)
 		if strings.Contains(address, "[") { // ranges do not work here
 			address, port = name, ""
 		}
 		if address == "" || l.Host(address) != nil {
 			continue
 		}
-		if err := l.Enrol(l.Ungrouped, []string{address}, port, nil, at); err != nil {
+		if err := l.AddHosts(l.Ungrouped, []string{address}, port, nil, at); err != nil {
 			return err
 		}
 	}
@@ -157,7 +151,7 @@ func (l *loader) config(ctx context.Context, path string) error {
 		return nil
 	}
 	l.files = append(l.files, info)
-	sources, err := config.Read(path)
+	sources, err := readConfig(path)
 	if err != nil {
 		return err
 	}
@@ -193,23 +187,23 @@ func (l *loader) file(path string, info fs.FileInfo) error {
 	case formatTOML:
 		return file.Errorf("TOML is not supported; `ansible-inventory --list --export --yaml` turns it into YAML")
 	case formatState:
-		resources, err := tfstate.Parse(data, path)
+		resources, err := terraform.ParseState(data, path)
 		if err != nil {
 			return err
 		}
-		return l.states.Import(resources, path, tfhosts.Options{})
+		return l.states.Import(resources, path, terraform.Options{})
 	case formatYAML:
 		root, err := l.Documents.Parse(data, file)
 		if err != nil {
 			return err
 		}
-		return yamlsource.Parse(l.Inventory, root, file)
+		return ParseYAML(l.Inventory, root, file)
 	}
-	err = ini.Parse(l.Inventory, string(data), file)
+	err = ParseINI(l.Inventory, string(data), file)
 	switch {
 	case err != nil && slices.Contains(yamlExtensions, filepath.Ext(path)):
 		return fmt.Errorf("%w; the file was read as INI, because its first line is neither a YAML key nor the start of JSON", err)
-	case errors.Is(err, ini.ErrLikeYAML) && filepath.Ext(path) != "":
+	case errors.Is(err, errLikeYAML) && filepath.Ext(path) != "":
 		return fmt.Errorf("%w; give it the extension .yml, in lower case", err)
 	}
 	return err

@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/tfstate"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 )
 
 const defaultTimeout = time.Minute
 
-func (l *loader) terraform(ctx context.Context, path string, settings *config.Terraform) error {
+func (l *loader) terraform(ctx context.Context, path string, settings *terraformSource) error {
 	timeout := cmp.Or(settings.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the source's timeout of %s has passed", timeout))
 	defer cancel()
@@ -23,15 +22,15 @@ func (l *loader) terraform(ctx context.Context, path string, settings *config.Te
 	if err != nil {
 		return err
 	}
-	var resources []*tfstate.Resource
+	var resources []*terraform.Resource
 	switch workspace := cmp.Or(settings.Workspace, l.options.Workspace); {
 	case info.IsDir():
 		l.projects = append(l.projects, path)
-		resources, path, err = tfstate.Project{Dir: path, Workspace: workspace, Command: settings.Command}.Read(ctx)
+		resources, path, err = terraform.Project{Dir: path, Workspace: workspace, Command: settings.Command}.Read(ctx)
 	case workspace != "":
 		err = fmt.Errorf("%s is a state file, which has no workspaces; for workspace %s give the project folder", path, workspace)
 	default:
-		resources, err = tfstate.ReadFile(ctx, path)
+		resources, err = terraform.ReadState(ctx, path)
 	}
 	if err != nil {
 		return err

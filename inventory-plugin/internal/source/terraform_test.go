@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/vault"
 )
 
 // state returns raw state. Each resource is "MODULE TYPE NAME INSTANCES", with - for the root module.
@@ -33,7 +33,7 @@ func load(t *testing.T, state, options string) (map[string]string, error) {
 			t.Fatal(err)
 		}
 	}
-	inv, err := source.Load(t.Context(), []string{filepath.Join(dir, ".ensure-inventory.yml")}, source.Options{Keyring: &vault.Keyring{}})
+	inv, err := source.Load(t.Context(), []string{filepath.Join(dir, ".ensure-inventory.yml")}, source.Options{Keyring: &document.Keyring{}})
 	if err != nil {
 		return nil, err
 	}

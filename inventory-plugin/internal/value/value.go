@@ -1,4 +1,4 @@
-// Package value holds the values that an Ansible variable can have, and prints them as Python does.
+// Package value holds the values that an Ansible variable can have. It reads and prints them as Python does.
 //
 // A value is nil, a bool, an [Int], a float64, a string, an [Unsafe], a [Vault], a *[Time], a *[List] or
 // a *[Map]. Values are never changed once built, so hosts can share them.

@@ -1,0 +1,173 @@
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+)
+
+// Attributes are the values of one resource.
+type Attributes struct {
+	resource *Resource
+	values   map[string]any
+}
+
+// Attributes decodes the resource's values.
+func (r *Resource) Attributes() (*Attributes, error) {
+	a := &Attributes{resource: r}
+	decoder := json.NewDecoder(bytes.NewReader(r.attributes))
+	decoder.UseNumber()
+	if err := decoder.Decode(&a.values); err != nil {
+		return nil, errors.New("it has no attributes in the current format; `terraform apply -refresh-only` rewrites it")
+	}
+	if r.wrapped {
+		for name, v := range a.values {
+			a.values[name] = unwrap(v)
+		}
+	}
+	return a, nil
+}
+
+// unwrap removes the type that raw state stores beside a dynamically typed value.
+func unwrap(v any) any {
+	pair, _ := v.(map[string]any)
+	inner, ok := pair["value"]
+	if !ok || len(pair) != 2 {
+		return v
+	}
+	if _, isCollection := pair["type"].([]any); isCollection {
+		return inner
+	}
+	switch pair["type"] {
+	case "string", "number", "bool", "dynamic":
+		return inner
+	}
+	return v
+}
+
+// Get returns the value at a path such as tags.Name, disk.0.size or network.*.ip, or nil. A * gathers a list.
+// The paths resource.address, .type, .name, .module and .slug describe the resource itself.
+func (a *Attributes) Get(path string) any {
+	switch r := a.resource; path {
+	case "resource.address":
+		return r.Address()
+	case "resource.type":
+		return r.Type
+	case "resource.name":
+		return r.Name
+	case "resource.module":
+		return slug(r.Module)
+	case "resource.slug":
+		return slug(strings.TrimPrefix(r.Module+".module."+r.Name, ".") + keySuffix(r.Key))
+	}
+	return convert(descend(a.values, path))
+}
+
+// Has reports whether the path starts at an attribute that the resource has, even a null one.
+func (a *Attributes) Has(path string) bool {
+	name, _, _ := strings.Cut(path, ".")
+	_, ok := a.values[name]
+	return ok || a.Get(path) != nil
+}
+
+// Names returns the names of the attributes.
+func (a *Attributes) Names() []string { return slices.Sorted(maps.Keys(a.values)) }
+
+// Sensitive reports whether Terraform marked any part of the attribute at which the path starts.
+func (a *Attributes) Sensitive(path string) bool {
+	name, _, _ := strings.Cut(path, ".")
+	return a.resource.sensitive[name]
+}
+
+func keySuffix(key any) string {
+	switch key := key.(type) {
+	case string:
+		return "[" + strconv.Quote(key) + "]"
+	case float64:
+		return "[" + strconv.Itoa(int(key)) + "]"
+	}
+	return ""
+}
+
+var moduleStep = regexp.MustCompile(`module\.([^.\[]+)(?:\[(\d+|"(?:[^"\\]|\\.)*")\])?`)
+
+// slug joins the names and keys in a module address with hyphens. A key may hold dots.
+func slug(module string) string {
+	var parts []string
+	for _, step := range moduleStep.FindAllStringSubmatch(module, -1) {
+		parts = append(parts, step[1])
+		if key, err := strconv.Unquote(step[2]); err == nil {
+			parts = append(parts, key)
+		} else if step[2] != "" {
+			parts = append(parts, step[2])
+		}
+	}
+	return strings.Join(parts, "-")
+}
+
+func descend(v any, path string) any {
+	if path == "" {
+		return v
+	}
+	step, rest, _ := strings.Cut(path, ".")
+	switch v := v.(type) {
+	case map[string]any:
+		if whole, ok := v[path]; ok { // a key with dots, such as kubernetes.io/role
+			return whole
+		}
+		return descend(v[step], rest)
+	case []any:
+		if step == "*" {
+			return gather(v, rest)
+		}
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(v) {
+			return descend(v[i], rest)
+		}
+	}
+	return nil
+}
+
+func gather(items []any, path string) []any {
+	var found []any
+	for _, item := range items {
+		switch v := descend(item, path).(type) {
+		case nil:
+		case []any:
+			found = append(found, v...)
+		default:
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+func convert(v any) any {
+	switch v := v.(type) {
+	case json.Number:
+		if !strings.ContainsAny(string(v), ".eE") {
+			return value.Int(v)
+		}
+		f, _ := v.Float64() // too large is infinite, as in Python
+		return f
+	case []any:
+		list := make(value.List, len(v))
+		for i, item := range v {
+			list[i] = convert(item)
+		}
+		return &list
+	case map[string]any:
+		m := &value.Map{}
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			m.Add(key, convert(v[key]))
+		}
+		return m
+	}
+	return v
+}

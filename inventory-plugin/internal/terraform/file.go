@@ -1,0 +1,50 @@
+package terraform
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+)
+
+const retryInterval = 50 * time.Millisecond
+
+// ReadState returns the resources in a state file. Terraform rewrites state in place, so an incomplete file is
+// read again for as long as Terraform holds its lock and ctx allows.
+func ReadState(ctx context.Context, path string) ([]*Resource, error) {
+	for lastTry := false; ; {
+		data, err := document.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		resources, err := ParseState(data, path)
+		if lastTry || !errors.Is(err, errIncomplete) && !errors.Is(err, errDamaged) {
+			return resources, err
+		}
+		// A writer may have finished since the read, so a free lock still earns one more try.
+		if lastTry = !isLocked(path); lastTry {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return nil, fmt.Errorf("%w; Terraform holds its lock, so try again when it has finished", err)
+		case <-time.After(retryInterval):
+		}
+	}
+}
+
+// isLocked asks about Terraform's lock without taking one, since even a shared lock would make a plan fail.
+func isLocked(path string) bool {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	lock := unix.Flock_t{Type: unix.F_RDLCK}
+	return unix.FcntlFlock(file.Fd(), unix.F_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
+}
