@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
 func (c *controller) writeRandom(name string, size int) {
@@ -52,6 +50,7 @@ func TestOnlySourcesThatDifferAreUploaded(t *testing.T) {
 - {name: missing, ensure.core.file: {path: f, source: nowhere}}
 - {name: a directory, ensure.core.file: {path: f, source: site}}
 - {name: a FIFO, ensure.core.tree: {path: f, source: site}}
+- {name: a bad pattern, ensure.core.tree: {path: f, source: site, exclude: "[a"}}
 `)
 		r.want("small", "changed").took(1)
 		r.want("large in check mode", "changed").took(1)
@@ -68,6 +67,7 @@ func TestOnlySourcesThatDifferAreUploaded(t *testing.T) {
 		r.want("missing", "failed").took(0).said(`"source"`, c.Path("files/nowhere"))
 		r.want("a directory", "failed").said("is a directory; use tree")
 		r.want("a FIFO", "failed").said("skipped.fifo is not a regular file")
+		r.want("a bad pattern", "failed").took(0).said(`"[a" is not a glob pattern`)
 
 		for _, name := range []string{"small", "large", "site/empty", "site/deep/medium", "site/link"} {
 			c.wantFile("out/"+name, c.Read("files/"+name))
@@ -101,39 +101,26 @@ func TestARolesVaultedFilesAreDecrypted(t *testing.T) {
 }
 
 // The controller and the engine must agree, or purge would remove what is meant to stay.
-func TestTheControllerListsATreeAsTheEngineDoes(t *testing.T) {
+func TestExcludeMeansOnTheControllerWhatItMeansToTheEngine(t *testing.T) {
 	c := newController(t)
-	for _, name := range []string{"a.txt", "b.md", ".git/config", "doc/a.txt", "doc/x/y/c.txt", "x/doc/d", "s[1]/f", "{q}", "é ü", "a,b", "-"} {
-		c.Write("site/"+name, name)
+	for _, name := range []string{"a.txt", "b.md", ".git/config", "doc/a.txt", "doc/x/y/c.txt", "s[1]/f", "{q}", "é ü", "a,b", "$HOME"} {
+		c.Write("files/$HOME site/"+name, name)
 	}
-	patterns := []string{
-		"*.txt", ".git", "*", "**", "doc", "doc/", "/doc", "./doc", "doc/*", "doc/**", "doc/**/", "**/doc", "**/*.txt", "doc/**/c.txt", "*/a.txt", "d**c",
-		"doc**", "**.txt", "?.md", "[ab].*", "[!a].*", "[^a].*", "[a-c].txt", `[a\-c]`, `s\[1\]`, `\{q\}`, "*.{md,txt}", "{doc/x,b.md}",
-		"{a,{b,c}}.*", "{**/c,a}.txt", `{a\,b,z}`, "? ?", "doc[!a]a.txt", "A.TXT", "a.txt|b.md", "",
-	}
-	encoded, _ := json.Marshal(patterns)
-	out := c.MustRun("python3", "-B", "-c", `
-import json, sys
-sys.path.insert(0, sys.argv[1])
-from plugins.plugin_utils.sources import Sources
-sources = Sources(None, str)
-for pattern in json.loads(sys.argv[2]):
-    sources.add("tree", {"source": "site", "exclude": pattern})
-json.dump([listing["files"] for listing in sources.listings], sys.stdout)
-`, filepath.Join(testlab.Root(t), "ansible-modules/collection"), string(encoded))
-	var listings [][]source.File
-	c.must(json.Unmarshal([]byte(out.Stdout), &listings))
-
-	lines := func(files []source.File) (all []string) {
-		for _, file := range files {
-			all = append(all, fmt.Sprintf("%s %s %o %d %.8s", file.Name, file.Type, file.Mode, file.Size, file.SHA256))
-		}
-		return all
-	}
+	c.must(os.Symlink("$HOME site", c.Path("files/site")))
+	patterns := []string{"*.txt", "doc/**", "**/", "doc[!a]a.txt", "{doc/x,b.md}", "{a[,]b,z}", `s\[1\]`, "{**,x}/c.txt", "? ?", "/"}
+	var resources []map[string]any
 	for i, pattern := range patterns {
-		want, err := source.Local{}.List(t.Context(), c.Path("site"), []string{pattern})
+		resources = append(resources, map[string]any{"kind": "tree", "path": fmt.Sprint("out/", i), "source": "site", "exclude": pattern})
+	}
+	encoded, _ := json.Marshal(resources)
+	c.play("\n- {name: all, ensure.core.batch: {resources: "+string(encoded)+"}}").want("all", "changed")
+
+	for i, pattern := range patterns {
+		want, err := source.Local{}.List(t.Context(), c.Path("files/site"), []string{pattern})
 		c.must(err)
-		if diff := cmp.Diff(lines(want), lines(listings[i])); diff != "" {
+		got, err := source.Local{}.List(t.Context(), c.Path(fmt.Sprint("out/", i)), nil)
+		c.must(err)
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("exclude %q (-engine +controller):\n%s", pattern, diff)
 		}
 	}

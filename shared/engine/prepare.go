@@ -37,21 +37,14 @@ func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan
 }
 
 func listSource(ctx context.Context, r *plan.Resource, sources source.Reader) {
-	var path string
-	var exclude []string
-	switch spec := r.Spec.(type) {
-	case *kind.File:
-		path, exclude = spec.Source, []string{"*"} // a directory is refused, so need not be read
-	case *kind.Tree:
-		path, exclude = spec.Source, spec.Exclude
-	}
-	if path == "" || !r.Spec.Base().Wanted() {
+	path, exclude := kind.SourceOf(r.Spec)
+	if path == nil || !r.Spec.Base().Wanted() {
 		return
 	}
 	if sources == nil {
 		sources = source.Local{}
-		r.LocalSource, _ = account.Absolute(path)
+		r.LocalSource, _ = account.Absolute(*path)
 	}
-	r.Source, r.SourceErr = sources.List(ctx, path, exclude)
-	r.Open = func(name string) (io.ReadCloser, error) { return sources.Open(ctx, path, name) }
+	r.Source, r.SourceErr = sources.List(ctx, *path, exclude)
+	r.Open = func(name string) (io.ReadCloser, error) { return sources.Open(ctx, *path, name) }
 }

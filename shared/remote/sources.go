@@ -32,8 +32,8 @@ func lendSources(callbacks rpc.Handlers, request engine.Request) *lender {
 		l.reader = source.Local{}
 	}
 	for _, spec := range request.Specs {
-		if path, _ := sourceOf(spec); path != "" {
-			l.named[path] = append(l.named[path], spec)
+		if path, _ := kind.SourceOf(spec); path != nil {
+			l.named[*path] = append(l.named[*path], spec)
 		}
 	}
 	wire.ListSource.Handle(callbacks, l.list)
@@ -54,20 +54,9 @@ func lendSources(callbacks rpc.Handlers, request engine.Request) *lender {
 	return l
 }
 
-// sourceOf returns the arguments with which the engine lists a spec's source.
-func sourceOf(spec kind.Spec) (path string, exclude []string) {
-	switch spec := spec.(type) {
-	case *kind.File:
-		return spec.Source, []string{"*"}
-	case *kind.Tree:
-		return spec.Source, spec.Exclude
-	}
-	return "", nil
-}
-
 func (l *lender) list(ctx context.Context, asked wire.Listing) ([]source.File, error) {
 	if !slices.ContainsFunc(l.named[asked.Path], func(spec kind.Spec) bool {
-		_, exclude := sourceOf(spec)
+		_, exclude := kind.SourceOf(spec)
 		return slices.Equal(exclude, asked.Exclude)
 	}) {
 		return nil, fmt.Errorf("the target asked for %q, which is no source of this request", asked.Path)

@@ -33,7 +33,7 @@ func (r Runner) apply(ctx context.Context, task protocol.Request, config engine.
 	request := engine.Request{Specs: specs, Check: task.Check, Tentative: task.Check, Diff: task.Diff && !task.NoLog}
 	if task.Upload != nil {
 		request.Sources = task.Upload
-		foresee(ctx, host, request, task.Upload)
+		wantDiffering(ctx, host, request, task.Upload)
 	}
 	if len(task.Upload.Missing()) > 0 {
 		err = upload.ErrNotSent
@@ -53,20 +53,20 @@ func (r Runner) apply(ctx context.Context, task protocol.Request, config engine.
 	return report, result, err
 }
 
-// foresee asks for every source file that differs from its destination, so
+// wantDiffering asks for every source file that differs from its destination, so
 // that all are fetched at once and before the first write.
-func foresee(ctx context.Context, host engine.Host, request engine.Request, sources *upload.Sources) {
+func wantDiffering(ctx context.Context, host engine.Host, request engine.Request, sources *upload.Sources) {
 	for _, spec := range request.Specs {
-		path, exclude := sourceOf(spec)
-		if path == "" || !spec.Base().Wanted() {
+		path, exclude := kind.SourceOf(spec)
+		if path == nil || !spec.Base().Wanted() {
 			continue
 		}
-		files, _ := sources.List(ctx, path, exclude) // Apply reports a fault
+		files, _ := sources.List(ctx, *path, exclude) // Apply reports a fault
 		for _, file := range files {
 			if file.Type != "file" || sources.Has(file) || request.Check && (!request.Diff || file.Size > maxDiffed) {
 				continue
 			}
-			destination := &kind.File{Common: kind.Common{Path: spec.Base().Path}, Source: path}
+			destination := &kind.File{Common: kind.Common{Path: spec.Base().Path}, Source: *path}
 			if file.Name != "." {
 				destination.Path += string(filepath.Separator) + file.Name
 			}
@@ -75,16 +75,6 @@ func foresee(ctx context.Context, host engine.Host, request engine.Request, sour
 			}
 		}
 	}
-}
-
-func sourceOf(spec kind.Spec) (path string, exclude []string) {
-	switch spec := spec.(type) {
-	case *kind.File:
-		return spec.Source, nil
-	case *kind.Tree:
-		return spec.Source, spec.Exclude
-	}
-	return "", nil
 }
 
 // describe gives a resource the same keys on every run, so that a playbook

@@ -45,6 +45,7 @@ func decode(data []byte) (request Request, d delivery, err error) {
 		if err := json.Unmarshal(raw, &d); err != nil {
 			return request, d, fmt.Errorf("reading %s: %w", deliveryKey, err)
 		}
+		d.byPlugin = true
 		delete(members, deliveryKey)
 	}
 	request = Request{Args: map[string]any{}, Upload: d.Upload}
@@ -57,9 +58,10 @@ func decode(data []byte) (request Request, d delivery, err error) {
 		{Name: "kind", Field: &request.Kind},
 		{Name: "_ansible_check_mode", Field: &request.Check},
 		{Name: "_ansible_diff", Field: &request.Diff},
-		{Name: "_ansible_no_log", Field: &request.NoLog},
+		{Name: "_ansible_no_log", Field: &d.noLog},
 	}
 	err = own.Decode(own.Take(request.Args))
+	request.NoLog = d.noLog && d.byPlugin
 	// Ansible's internal keys change from release to release.
 	maps.DeleteFunc(request.Args, func(name string, _ any) bool { return strings.HasPrefix(name, "_ansible_") })
 	return request, d, err
@@ -75,7 +77,7 @@ func split(data []byte) (map[string]json.RawMessage, error) {
 	err := json.Unmarshal(data, &members)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
-		return nil, fmt.Errorf("the arguments are not JSON: line %d, at byte %d; %s", line, syntax.Offset, slip(data, syntax))
+		return nil, fmt.Errorf("the arguments are not JSON: line %d, at byte %d; %s", line, syntax.Offset, syntaxAdvice(data, syntax))
 	}
 	if err != nil || members == nil {
 		return nil, errors.New(`expected one JSON object, such as {"kind": "dir", "path": "/srv/app"}`)
@@ -83,8 +85,8 @@ func split(data []byte) (map[string]json.RawMessage, error) {
 	return members, nil
 }
 
-// slip names the usual causes of a syntax error.
-func slip(data []byte, syntax *json.SyntaxError) string {
+// syntaxAdvice names the usual causes of a syntax error.
+func syntaxAdvice(data []byte, syntax *json.SyntaxError) string {
 	before, at := bytes.TrimSpace(data[:syntax.Offset-1]), data[syntax.Offset-1]
 	switch {
 	case strings.HasPrefix(syntax.Error(), "unexpected end"):

@@ -24,6 +24,19 @@ type delivery struct {
 	// Helpers maps programs to their file names in the cache, by platform.
 	Helpers map[string]map[string]string `json:"helpers"`
 	Job     *job                         `json:"job"`
+
+	// byPlugin is false for the bare module. Its noLog then proves no secret,
+	// because Ansible also sets that for every task under no_target_syslog.
+	byPlugin, noLog bool
+}
+
+// withhold keeps text out of the warnings of a bare module that may be under
+// no_log. Ansible hides the rest of such a result, but prints those.
+func (d delivery) withhold(result Result) Result {
+	if d.noLog && !d.byPlugin && len(result.Warnings) > 0 {
+		result.Warnings = []string{"a warning is withheld, as it may quote a secret; run the task without no_log and no_target_syslog to see it"}
+	}
+	return result
 }
 
 func (d delivery) setEnvironment() error {

@@ -71,7 +71,9 @@ func answer(ctx context.Context, tasks map[string]Task, args []string, stdin io.
 		if request.Helpers, err = delivery.leaveCache(); err != nil {
 			return Result{}, err
 		}
-		return task(ctx, request)
+		expandPaths(request.Kind, request.Args, request.Upload != nil)
+		result, err = task(ctx, request)
+		return delivery.withhold(result), err
 	}
 	if delivery.Job != nil {
 		return delivery.Job.serve(ctx, data, run)
@@ -82,6 +84,9 @@ func answer(ctx context.Context, tasks map[string]Task, args []string, stdin io.
 func find(tasks map[string]Task, kind string) (Task, error) {
 	if task, ok := tasks[kind]; ok {
 		return task, nil
+	}
+	if kind == listKind {
+		return listTree, nil
 	}
 	kinds := slices.Sorted(maps.Keys(tasks))
 	if kind == "" {

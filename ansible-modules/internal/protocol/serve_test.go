@@ -45,7 +45,7 @@ func call(t *testing.T, stdin io.Reader, args ...string) map[string]any {
 }
 
 func TestSeparatesAnsiblesKeysFromTheUsers(t *testing.T) {
-	const input = "\ufeff" + `{"kind": "echo", "_ansible_check_mode": true, "_ansible_no_log": "yes", "_ansible_future": 1,` +
+	const input = "\ufeff" + `{"kind": "echo", "_ansible_check_mode": true, "_ansible_no_log": "yes", "_ansible_future": 1, "_ensure": {},` +
 		"\r\n" + `"text": "\u0085 é \ud83d\ude00 \\ud800"}`
 	want := map[string]any{"changed": false, "flags": []any{true, false, true}, "args": map[string]any{"text": "\u0085 é 😀 \\ud800"}}
 	if diff := cmp.Diff(want, call(t, strings.NewReader(input))); diff != "" {

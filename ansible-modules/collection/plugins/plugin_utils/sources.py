@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import stat
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ansible.errors import AnsibleActionFail
 from ansible.parsing.dataloader import DataLoader
 
-from . import globs
+from .listing import BLOCK, list_source, measure
 
 CHUNK = 8 << 20
 """The most source bytes that are held, and sent in one command."""
@@ -20,7 +18,6 @@ CHUNK = 8 << 20
 _SMALL = 32 << 10
 _SMALL_BUDGET = 256 << 10
 
-_BLOCK = 256 << 10
 _VAULT_HEADER = b"$ANSIBLE_VAULT;"
 
 
@@ -58,7 +55,11 @@ class Sources:
         given = options.get("exclude")
         exclude = [] if given is None else list(map(str, given if isinstance(given, list) else [given]))
         if not any(listing["path"] == path and listing["exclude"] == exclude for listing in self.listings):
-            files = list(self._walk(os.path.realpath(path), ".", globs.matcher(exclude)))
+            root = os.path.realpath(path)
+            files = list_source(root, exclude if kind == "tree" else None)
+            for file in files:
+                if file["type"] == "file":
+                    self._note(os.path.normpath(os.path.join(root, file["name"])), file)
             self.listings.append({"path": path, "exclude": exclude, "files": files})
         return {**options, key: path}
 
@@ -78,7 +79,7 @@ class Sources:
             with open(self.paths[digest], "rb") as file:
                 left = self.sizes[digest]
                 while left:
-                    block = file.read(min(left, _BLOCK))
+                    block = file.read(min(left, BLOCK))
                     if not block:
                         raise AnsibleActionFail(f"{file.name} changed while it was being sent")
                     if len(chunk) + len(block) > CHUNK:
@@ -92,42 +93,12 @@ class Sources:
         for path in self._decrypted:
             self._loader.cleanup_tmp_file(path)
 
-    def _walk(self, path: str, name: str, excluded: Callable[[str], bool]) -> Iterator[dict[str, Any]]:
-        mode = os.lstat(path).st_mode
-        entry = {"name": _unicode(name, path), "mode": mode & 0o777}
-        if stat.S_ISREG(mode):
-            digest = self._digest(path)
-            yield {**entry, "type": "file", "sha256": digest, "size": self.sizes[digest]}
-        elif stat.S_ISLNK(mode):
-            yield {**entry, "type": "link", "target": _unicode(os.readlink(path), path)}
-        elif stat.S_ISDIR(mode):
-            yield {**entry, "type": "dir"}
-            for child in sorted(os.listdir(path)):
-                member = child if name == "." else f"{name}/{child}"
-                if not excluded(member):
-                    yield from self._walk(os.path.join(path, child), member, excluded)
-        else:
-            raise AnsibleActionFail(f"the source {path} is not a regular file, a directory or a symlink")
-
-    def _digest(self, path: str) -> str:
-        with open(path, "rb") as file:
-            vaulted = file.read(len(_VAULT_HEADER)) == _VAULT_HEADER
+    def _note(self, path: str, file: dict[str, Any]) -> None:
+        """Notes where a listed file's bytes are. A vaulted file is listed as its plain text."""
+        with open(path, "rb") as opened:
+            vaulted = opened.read(len(_VAULT_HEADER)) == _VAULT_HEADER
         if vaulted:
             path = self._loader.get_real_file(path, decrypt=True)
             self._decrypted.append(path)
-        sha256, size = hashlib.sha256(), 0
-        with open(path, "rb", buffering=0) as file:
-            while block := file.read(_BLOCK):
-                sha256.update(block)
-                size += len(block)
-        digest = sha256.hexdigest()
-        self.paths[digest], self.sizes[digest] = path, size
-        return digest
-
-
-def _unicode(text: str, path: str) -> str:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise AnsibleActionFail(f"the source {os.fsencode(path)!r} has a name that is not UTF-8") from None
-    return text
+            file.update(measure(path))
+        self.paths[file["sha256"]], self.sizes[file["sha256"]] = path, file.get("size", 0)

@@ -94,11 +94,8 @@ func (f *applyFile) decode(node *yaml11.Node) (kind.Spec, error) {
 			return f.errorAt(at, "%w", err)
 		})
 	}
-	switch spec := spec.(type) {
-	case *kind.File:
-		spec.Source = f.beside(spec.Source)
-	case *kind.Tree:
-		spec.Source = f.beside(spec.Source)
+	if path, _ := kind.SourceOf(spec); path != nil {
+		*path = f.beside(*path)
 	}
 	return spec, nil
 }

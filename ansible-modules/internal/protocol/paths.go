@@ -1,0 +1,48 @@
+package protocol
+
+import (
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/expand"
+)
+
+// targetPaths are the options that name paths on the target, in every kind that has them.
+var targetPaths = []string{"path", "dest", "paths", "state_file", "lock_file", "kubeconfig", "module_dir"}
+
+// expandPaths fills environment variables into the options that ansible.builtin
+// would fill them into. The engine reads a leading "~" itself, except in a
+// link's target. An uploaded source is named by its path on the controller.
+func expandPaths(kind string, options map[string]any, uploaded bool) {
+	if kind == listKind {
+		return
+	}
+	for name, value := range options {
+		isSource := (kind == "file" || kind == "tree") && (name == "source" || name == "src")
+		switch {
+		case slices.Contains(targetPaths, name), isSource && !uploaded:
+			options[name] = mapText(value, expand.Variables)
+		case kind == "link" && (name == "target" || name == "src"):
+			options[name] = mapText(value, expand.Path)
+		case kind == "batch" && name == "resources":
+			resources, _ := value.([]any)
+			for _, resource := range resources {
+				members, _ := resource.(map[string]any)
+				kind, _ := members["kind"].(string)
+				expandPaths(kind, members, uploaded)
+			}
+		}
+	}
+}
+
+// mapText changes a string, or each string of a list.
+func mapText(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		for i, member := range value {
+			value[i] = mapText(member, change)
+		}
+	}
+	return value
+}
