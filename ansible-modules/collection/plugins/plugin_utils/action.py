@@ -23,8 +23,6 @@ if tuple(map(int, ansible_version.split(".")[:2])) < (2, 19):
 else:
     _literal = dict
 
-_OFF = ("false", "off", "no", "none", "0")
-
 
 class EnsureAction(ActionBase):
     """A subclass names its module, and may add to `programs`."""
@@ -77,14 +75,7 @@ class EnsureAction(ActionBase):
     def _cache(self, task_vars: dict[str, Any]) -> Cache:
         use_stdin = self.setting("ensure_stdin", task_vars)
         shell = Shell(self, use_stdin=use_stdin is None or boolean(use_stdin))
-        parent = self.setting("ensure_cache", task_vars)
-        if parent is None or parent is True:
-            return Cache(shell, None, keep=True)
-        if str(parent).lower() in _OFF:
-            return Cache(shell, None, keep=False)
-        if not f"{parent}/".startswith(("/", "~/")) or parent == "":
-            raise AnsibleActionFail(f"ensure_cache is {parent!r}; expected false, or a path that starts with / or ~/")
-        return Cache(shell, str(parent), keep=True)
+        return Cache(shell, self.setting("ensure_cache", task_vars))
 
     def _arguments(self, sources: Sources) -> dict[str, Any]:
         args = self.options()

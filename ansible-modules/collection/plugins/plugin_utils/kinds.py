@@ -13,12 +13,12 @@ from typing import Any
 from ansible.errors import AnsibleActionFail
 
 from .action import EnsureAction
-from .programs import UNAMES, Build, Program
+from .programs import PLATFORMS, Build, Program
 
 BUILT_IN = ("dir", "file", "line", "mode", "block", "link", "tree")
 
 _PREFIX = "ensure-kind-"
-_FILE_NAME = re.compile(rf"{_PREFIX}(?P<kind>[a-z][a-z0-9_-]*?)(?:_(?P<platform>{'|'.join(UNAMES)}))?")
+_FILE_NAME = re.compile(rf"{_PREFIX}(?P<kind>[a-z][a-z0-9_-]*?)(?:_(?P<platform>{'|'.join(PLATFORMS)}))?")
 # How the engine refuses an edit of a file on which another manager has a claim of a plugin's kind.
 _WANTED = re.compile(rf"would break it needs {_PREFIX}([a-z][a-z0-9_-]*)")
 
@@ -31,14 +31,14 @@ _MACH_O_STARTS = {
 
 
 class _Plugin(Program):
-    def build_for(self, uname: str) -> Build:
-        for platform, unames in UNAMES.items():
-            if uname in unames and platform not in self.builds:
-                raise AnsibleActionFail(
-                    f"there is no {self.name}_{platform} in the plugin folders; the plugin is built "
-                    f"only for {', '.join(self.builds)}"
-                )
-        return super().build_for(uname)
+    def build_for(self, target: str) -> Build:
+        platform = target.partition(" ")[0]
+        if platform in PLATFORMS and platform not in self.builds:
+            raise AnsibleActionFail(
+                f"there is no {self.name}_{platform} in the plugin folders; the plugin is built "
+                f"only for {', '.join(self.builds)}"
+            )
+        return super().build_for(target)
 
 
 class Folders:
@@ -85,7 +85,7 @@ def _platform(path: Path) -> str:
         header = file.read(20)
     platform = _ELF_MACHINES.get(header[18:]) if header.startswith(b"\x7fELF") else _MACH_O_STARTS.get(header[:8])
     if platform is None:
-        raise AnsibleActionFail(f"{path} is not a program for any of {', '.join(UNAMES)}")
+        raise AnsibleActionFail(f"{path} is not a program for any of {', '.join(PLATFORMS)}")
     return platform
 
 

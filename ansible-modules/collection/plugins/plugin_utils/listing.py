@@ -45,7 +45,7 @@ class _ControllerShell(Shell):
 def _ask_engine(root: str, exclude: object) -> list[dict[str, Any]]:
     """Only the engine reads glob patterns: if the two sides disagreed, purge would remove what is meant to stay."""
     request = {"kind": "_ensure_list", "path": root, "source": root, "exclude": exclude}
-    cache = Cache(_ControllerShell(), None, keep=True)
+    cache = Cache(_ControllerShell(), None)
     try:
         reply = cache.run([Program.bundled("ensure-module")], lambda: json.dumps(request, default=str).encode())
     except AnsibleActionFail as error:

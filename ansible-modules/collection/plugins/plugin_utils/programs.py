@@ -15,13 +15,7 @@ from ansible.errors import AnsibleActionFail
 
 BINARIES = Path(__file__).parents[2] / "binaries"
 
-# What `uname -sm` prints on each platform.
-UNAMES = {
-    "linux_amd64": ("Linux x86_64",),
-    "linux_arm64": ("Linux aarch64", "Linux arm64"),
-    "darwin_amd64": ("Darwin x86_64",),
-    "darwin_arm64": ("Darwin arm64",),
-}
+PLATFORMS = ("linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64")
 
 
 @dataclass(frozen=True)
@@ -41,14 +35,14 @@ class Build:
         return cls(program, platform, path, hashlib.sha256(data).hexdigest(), cksum(data))
 
     @property
-    def stem(self) -> str:
-        """What the names of all its versions in the cache start with."""
-        return f"{self.program}_{self.platform}-"
-
-    @property
     def name(self) -> str:
         """Its name in the cache."""
-        return self.stem + self.sha256
+        return f"{self.program}_{self.platform}-{self.sha256}"
+
+    @property
+    def word(self) -> str:
+        """Describes it to the launcher."""
+        return f"{self.name}:{self.cksum.replace(' ', ':')}"
 
     def read(self) -> bytes:
         # A release keeps its large binaries as xz, to fit Galaxy.
@@ -100,9 +94,10 @@ class Program:
                 builds[platform] = Build(name, platform, BINARIES / file, sha256, f"{crc} {size}")
         return cls(name, builds)
 
-    def build_for(self, uname: str) -> Build:
-        platform = next((name for name, unames in UNAMES.items() if uname in unames), None)
-        if platform is None:
+    def build_for(self, target: str) -> Build:
+        """target is the launcher's description: a platform, and what `uname -sm` prints."""
+        platform, _, uname = target.partition(" ")
+        if platform not in PLATFORMS:
             raise AnsibleActionFail(f"the target is {uname}; ensure runs on Linux and macOS, on amd64 and arm64")
         if platform not in self.builds:
             raise AnsibleActionFail(

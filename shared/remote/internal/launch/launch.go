@@ -37,36 +37,44 @@ func Command(sudo bool) string {
 	return "exec " + command
 }
 
-// Platform waits until Command runs, and returns what `uname -sm` prints there.
-// What is printed before that goes to noise.
+// Platform waits until Command runs, and returns its description of the target,
+// for Start. What is printed before that goes to noise.
 func Platform(out *bufio.Reader, noise io.Writer) (string, error) {
-	_, uname, err := await(out, noise, "ensure-platform")
-	return uname, err
+	_, target, err := await(out, noise, "ensure-platform")
+	return target, err
 }
 
 // Start goes on from Platform. When it returns nil, in and out lead to a server.
-func Start(in io.Writer, out *bufio.Reader, uname string) error {
+func Start(in io.Writer, out *bufio.Reader, target string) error {
 	cache, err := cacheSetting()
 	if err != nil {
 		return err
 	}
-	m, err := openModule(uname)
+	m, err := openModule(target)
 	if err != nil {
 		return err
 	}
 	defer m.file.Close()
-	if _, err := fmt.Fprintf(in, "%s %s %d %d\n%s\n", m.name, m.stem, m.crc, m.size, cache); err != nil {
-		return ErrEnded
-	}
+
+	uploaded := false
+	var next io.Reader = strings.NewReader("cache " + cache + "\nneed " + m.build + "\nrun serve\n")
 	for {
-		word, version, err := await(out, io.Discard, "ensure-send", "ensure-nowhere", wire.Greeting)
+		if _, err := io.Copy(in, next); err != nil {
+			return ErrEnded
+		}
+		word, version, err := await(out, io.Discard,
+			"ensure-miss", "ensure-send", "ensure-kept", "ensure-once", "ensure-nowhere", "ensure-failed", wire.Greeting)
 		switch {
-		case err != nil:
-			return err
+		case err != nil || word == "ensure-failed":
+			return ErrEnded
+		case word == "ensure-miss" && uploaded:
+			return errors.New("ensure-module was put in the target's cache, but did not stay there unchanged")
+		case word == "ensure-miss":
+			next = strings.NewReader("put head " + m.build + "\n")
 		case word == "ensure-send":
-			if n, _ := io.Copy(in, io.NewSectionReader(m.file, 0, m.size)); n < m.size {
-				return ErrEnded
-			}
+			next, uploaded = io.NewSectionReader(m.file, 0, m.size), true
+		case word == "ensure-kept" || word == "ensure-once":
+			next = strings.NewReader("run serve\n")
 		case word == "ensure-nowhere":
 			return errors.New("ensure-module cannot be kept on the target: it needs a directory that the user owns and can write, " +
 				"with mode 0700, on a file system that allows execution; set ENSURE_CACHE to another parent")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,14 +35,24 @@ func TestTheCommandSuitsAnyLoginShell(t *testing.T) {
 	}
 }
 
+func TestEveryVariableHasBraces(t *testing.T) {
+	if bare := regexp.MustCompile(`\$[^{(]\w*`).FindAllString(Command(false), -1); bare != nil {
+		t.Errorf("sudo -i would expand %v", bare)
+	}
+}
+
 func TestACutUploadLeavesNothing(t *testing.T) {
 	for _, shell := range []string{"sh", "bash"} {
-		lab := testlab.New(t)
-		cmd := lab.Command("sh", "-c", strings.Replace(Command(false), "/bin/sh", shell, 1))
-		cmd.Stdin = strings.NewReader("name stem 1 1000\ndefault\nonly the start")
-		out := lab.Capture(cmd)
-		if left, _ := filepath.Glob(lab.Home + "/.cache/ensure-modules/*"); left != nil || !strings.Contains(out.Stderr, "could not be written whole") {
-			t.Errorf("%s left %v and said %q", shell, left, out.Stderr)
+		for _, cache := range []string{"default", "off"} {
+			lab := testlab.New(t)
+			cmd := lab.Command("sh", "-c", strings.Replace(Command(false), "/bin/sh", shell, 1))
+			cmd.Stdin = strings.NewReader("cache " + cache + "\nput head name-0:1:1000\nonly the start")
+			out := lab.Capture(cmd)
+			kept, _ := filepath.Glob(lab.Home + "/.cache/ensure-modules/*")
+			temporary, _ := filepath.Glob(filepath.Dir(lab.Home) + "/tmp/*")
+			if kept != nil || temporary != nil || !strings.Contains(out.Stderr, "could not be written whole") {
+				t.Errorf("%s, cache %s: left %v %v and said %q", shell, cache, kept, temporary, out.Stderr)
+			}
 		}
 	}
 }
@@ -51,21 +62,21 @@ func TestAnotherVersionOrPlatformIsRefused(t *testing.T) {
 	lab.Write("ensure-module_darwin_arm64", "program")
 	t.Setenv("ENSURE_MODULE_DIR", lab.Dir)
 	t.Setenv("ENSURE_CACHE", "")
-	for uname, want := range map[string]string{
-		"Darwin arm64":  `speaks protocol "99"`,
-		"Linux aarch64": "no ensure-module_linux_arm64 in " + lab.Dir,
-		"FreeBSD amd64": "runs on Linux and macOS",
+	for target, want := range map[string]string{
+		"darwin_arm64 Darwin arm64": `speaks protocol "99"`,
+		"linux_arm64 Linux aarch64": "no ensure-module_linux_arm64 in " + lab.Dir,
+		"unknown FreeBSD amd64":     "runs on Linux and macOS",
 	} {
-		err := Start(&bytes.Buffer{}, bufio.NewReader(strings.NewReader("ensure-serve 99\n")), uname)
+		err := Start(&bytes.Buffer{}, bufio.NewReader(strings.NewReader("ensure-serve 99\n")), target)
 		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: %v", uname, err)
+			t.Errorf("%s: %v", target, err)
 		}
 	}
 }
 
 func TestModulesAreFoundFromTheRealExecutable(t *testing.T) {
 	if os.Getenv("PRINT_MODULE") != "" {
-		m, err := openModule("Darwin arm64")
+		m, err := openModule("darwin_arm64 Darwin arm64")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,30 +10,24 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
-// platforms maps what `uname -sm` prints to the name of a build.
-var platforms = map[string]string{
-	"Linux x86_64":  "linux_amd64",
-	"Linux aarch64": "linux_arm64",
-	"Linux arm64":   "linux_arm64",
-	"Darwin x86_64": "darwin_amd64",
-	"Darwin arm64":  "darwin_arm64",
-}
+// knownPlatform also keeps the target from naming any other file of this machine.
+var knownPlatform = regexp.MustCompile(`^[a-z]+_[a-z0-9]+$`)
 
 // A module is one build of ensure-module.
 type module struct {
 	file *os.File
-	// name is its name in the cache, and stem starts that of each of its versions.
-	name, stem string
-	crc        uint32
-	size       int64
+	size int64
+	// build describes it to the script: its name in the cache, its CRC and its size.
+	build string
 }
 
-func openModule(uname string) (*module, error) {
-	platform, ok := platforms[uname]
-	if !ok {
+func openModule(target string) (*module, error) {
+	platform, uname, _ := strings.Cut(target, " ")
+	if !knownPlatform.MatchString(platform) {
 		return nil, fmt.Errorf("the target is %q; ensure runs on Linux and macOS, on amd64 and arm64", uname)
 	}
 	dirs, err := moduleDirs()
@@ -52,7 +46,7 @@ func openModule(uname string) (*module, error) {
 		if _, err := io.Copy(io.MultiWriter(digest, sum), file); err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
-		return &module{file, fmt.Sprintf("%s-%x", base, digest.Sum(nil)), base + "-", sum.value(), sum.size}, nil
+		return &module{file, sum.size, fmt.Sprintf("%s-%x:%d:%d", base, digest.Sum(nil), sum.value(), sum.size)}, nil
 	}
 	return nil, fmt.Errorf("there is no %s in %s; install a build that has it, or set ENSURE_MODULE_DIR", base, strings.Join(dirs, " or "))
 }
