@@ -19,7 +19,8 @@ const (
 // and {"__ansible_unsafe": ...} for Ansible, {"Ref": ...} and {"Fn::Sub": ...}
 // for CloudFormation. Other tags are dropped.
 //
-// Infinity and NaN, which JSON lacks, are an [*Error] without a File.
+// What JSON lacks is an [*Error] without a File: infinity, NaN, and !!binary
+// data that is not UTF-8.
 func (n *Node) JSON(d Dialect) ([]byte, error) { return appendJSON(nil, n, d) }
 
 func appendJSON(out []byte, n *Node, d Dialect) ([]byte, error) {
@@ -73,6 +74,9 @@ func appendUntagged(out []byte, n *Node, d Dialect) (_ []byte, err error) {
 			if i > 0 {
 				out = append(out, ',')
 			}
+			if !utf8.ValidString(pair.Name) {
+				return nil, binaryError(pair.Key)
+			}
 			out = append(appendQuoted(out, pair.Name), ':')
 			if out, err = appendJSON(out, pair.Value, d); err != nil {
 				return nil, err
@@ -80,6 +84,9 @@ func appendUntagged(out []byte, n *Node, d Dialect) (_ []byte, err error) {
 		}
 		return append(out, '}'), nil
 	case String, Timestamp:
+		if n.Tag != "" && !utf8.ValidString(n.String()) {
+			return nil, binaryError(n)
+		}
 		return appendQuoted(out, n.String()), nil
 	}
 	if !n.finite() {
@@ -87,6 +94,11 @@ func appendUntagged(out []byte, n *Node, d Dialect) (_ []byte, err error) {
 		return nil, &Error{Line: n.Line, Column: n.Column, Message: message}
 	}
 	return append(out, n.String()...), nil
+}
+
+func binaryError(n *Node) error {
+	const message = "this !!binary value is not UTF-8 text, so JSON cannot hold its bytes; remove the tag to keep it as base64"
+	return &Error{Line: n.Line, Column: n.Column, Message: message}
 }
 
 func appendQuoted(out []byte, text string) []byte {

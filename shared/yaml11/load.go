@@ -96,8 +96,12 @@ func readDocuments(data []byte, d Dialect, merges bool) ([]Document, error) {
 	}
 
 	b := builder{dialect: d, merges: merges, aliasBudget: aliasAllowance + aliasAllowancePerByte*len(data)}
+	parse := syntax.Parse
+	if d == Core12 {
+		parse = syntax.Parse12
+	}
 	var documents []Document
-	for root, err := range syntax.Parse(source.Text) {
+	for root, err := range parse(source.Text) {
 		if err != nil {
 			// Some JSON is not YAML 1.1: a surrogate pair, or a leading tab.
 			if documents, ok := loadJSON(source.Text, d); ok && d != Terraform {

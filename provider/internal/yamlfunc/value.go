@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -28,8 +29,17 @@ func terraformValue(ctx context.Context, n *yaml11.Node, d yaml11.Dialect) (attr
 	case yaml11.Mapping:
 		return object(ctx, n, d)
 	default:
-		return types.StringValue(n.String()), nil
+		return types.StringValue(n.String()), checkText(n)
 	}
+}
+
+// checkText refuses the bytes of a !!binary value that no Terraform string can hold.
+func checkText(n *yaml11.Node) error {
+	if utf8.ValidString(n.String()) {
+		return nil
+	}
+	const message = "this !!binary value is not UTF-8 text, so Terraform cannot hold its bytes; remove the tag to keep it as base64"
+	return &yaml11.Error{Line: n.Line, Column: n.Column, Message: message}
 }
 
 // longForm gives a tagged value the shape that it has in JSON.
@@ -79,6 +89,9 @@ func tuple(ctx context.Context, n *yaml11.Node, d yaml11.Dialect) (attr.Value, e
 func object(ctx context.Context, n *yaml11.Node, d yaml11.Dialect) (attr.Value, error) {
 	values, valueTypes := make(map[string]attr.Value, len(n.Pairs)), make(map[string]attr.Type, len(n.Pairs))
 	for _, pair := range n.Pairs {
+		if err := checkText(pair.Key); err != nil {
+			return nil, err
+		}
 		value, err := terraformValue(ctx, pair.Value, d)
 		if err != nil {
 			return nil, err

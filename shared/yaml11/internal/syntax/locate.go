@@ -2,49 +2,72 @@ package syntax
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
+	"sort"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	yaml4 "go.yaml.in/yaml/v4"
 )
 
 var errorPrefix = regexp.MustCompile(`^yaml: (?:line \d+: )?`)
 
-// locate gives a parser error its position.
-//
-// The error's own text has no column, and its line is that of the enclosing
-// block, sometimes less one. The true marks are in the decoder's private state,
-// which is read here by reflection. If a later release moves them, the position
-// falls back to the start of the text and this package's tests fail.
-func locate(err error, decoder *yaml.Decoder, text []byte) *Error {
+// locate gives a position to an error of version 3 of the library, whose text
+// has no column, and only the line of the enclosing block. Version 4 gives
+// positions, and nearly always finds the same fault.
+func locate(err error, text []byte) *Error {
 	message := errorPrefix.ReplaceAllString(err.Error(), "")
-	state := field(reflect.ValueOf(decoder), "parser")
-	scanner := field(state, "parser")
-
-	if strings.HasPrefix(message, "unknown anchor") {
-		line, column := position(field(state, "event", "start_mark"))
-		return &Error{line, column, message + "; define it first, or quote the value if it is text"}
+	if strings.HasPrefix(message, "control characters") {
+		return errorAtOffset(text, bytes.IndexFunc(text, isForbidden), message)
 	}
-	if offset := number(field(scanner, "problem_offset")); offset > 0 || strings.HasPrefix(message, "control characters") {
-		return errorAtOffset(text, offset, message)
+	other, found := errors.AsType[*yaml4.LoadError](firstError(decoder12(text)))
+	if found && other.Message == message {
+		return explain(other, text)
 	}
+	// The fault is on the last line of the shortest start of the text that has it.
+	line := 1 + sort.Search(bytes.Count(text, []byte("\n")), func(i int) bool {
+		start := text[:NewCursor(text).Seek(i+2, 1)]
+		return firstError(decoder11(start, nil)).Error() == err.Error()
+	})
+	mark := yaml4.Mark{Line: line, Column: 1}
+	if found && other.Mark.Line == line {
+		mark = other.Mark
+	}
+	return explain(&yaml4.LoadError{Message: message, Mark: mark}, text)
+}
 
-	line, column := position(field(scanner, "problem_mark"))
-	startLine, startColumn := position(field(scanner, "context_mark"))
-	context := field(scanner, "context")
-	switch at := NewCursor(text).Seek(line, column); {
-	case message == "could not find expected ':'":
-		line, column = startLine, startColumn
+// firstError returns io.EOF for a text with no fault.
+func firstError(next decoder) error {
+	for {
+		if _, err := next(); err != nil {
+			return err
+		}
+	}
+}
+
+// isForbidden reports whether r is outside YAML's printable characters.
+func isForbidden(r rune) bool {
+	return r < ' ' && r != '\t' && !IsBreak(r) || r >= 0x7F && r < 0xA0 && !IsBreak(r) || r == 0xFFFE || r == 0xFFFF
+}
+
+// explain adds the likely remedy to a parser's error.
+func explain(err *yaml4.LoadError, text []byte) *Error {
+	message, mark := err.Message, err.Mark
+	at := NewCursor(text).Seek(mark.Line, mark.Column)
+	switch {
+	case strings.HasPrefix(message, "unknown anchor"):
+		return &Error{mark.Line, mark.Column, message + "; define it first, or quote the value if it is text"}
+	case message == "could not find expected ':'" && err.ContextMark.Line > 0:
+		mark = err.ContextMark
 	case at < len(text) && text[at] == '\t':
 		message += "; YAML is indented with spaces, not tabs"
 	case at < len(text) && strings.HasSuffix(message, "cannot start any token"):
 		message += fmt.Sprintf(": %c; quote the value if it is text", text[at])
-	case context.Kind() == reflect.String && context.Len() > 0 && startLine != line:
-		message += fmt.Sprintf(" %s that starts on line %d", context.String(), startLine)
+	case err.ContextMsg != "" && err.ContextMark.Line != mark.Line:
+		message += fmt.Sprintf(" %s that starts on line %d", err.ContextMsg, err.ContextMark.Line)
 	}
-	return &Error{line, column, message + lookalikeHint(text, line)}
+	return &Error{mark.Line, mark.Column, message + lookalikeHint(text, mark.Line)}
 }
 
 // lookalikeHint names a likely cause on the line of an error or the one before,
@@ -59,27 +82,4 @@ func lookalikeHint(text []byte, line int) string {
 		return "; a comment starts with #, not //"
 	}
 	return ""
-}
-
-// field follows a path of field names, and returns the zero Value if one is
-// missing.
-func field(v reflect.Value, path ...string) reflect.Value {
-	for _, name := range path {
-		if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
-			return reflect.Value{}
-		}
-		v = v.FieldByName(name)
-	}
-	return v
-}
-
-func number(v reflect.Value) int {
-	if !v.CanInt() {
-		return 0
-	}
-	return int(v.Int())
-}
-
-func position(mark reflect.Value) (line, column int) {
-	return number(field(mark, "line")) + 1, number(field(mark, "column")) + 1
 }

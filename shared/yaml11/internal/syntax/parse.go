@@ -7,53 +7,103 @@ import (
 	"iter"
 
 	"go.yaml.in/yaml/v3"
+	yaml4 "go.yaml.in/yaml/v4"
 )
 
-// Parse yields the root of each document of the text, and stops after the
-// first error, which is an [*Error].
+// Parse yields the root of each document of the text as libyaml reads it, and
+// stops after the first error, which is an [*Error].
 func Parse(text []byte) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
-		done, fault := parse(text, nil, 0, yield)
-		if fault == nil {
-			return
-		}
-		if m := newMask(text); m != nil {
-			_, fault = parse(m.text, m, done, yield)
-		}
-		if fault != nil {
-			yield(nil, fault)
+		s := stream{yield: yield}
+		if err := s.readAsLibyaml(text); err != nil {
+			yield(nil, err)
 		}
 	}
 }
 
-// parse yields the documents that follow the first skip, and returns how many
-// it has read.
-func parse(text []byte, m *mask, skip int, yield func(*yaml.Node, error) bool) (int, *Error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
+// Parse12 is [Parse] with the syntax of YAML 1.2. What only libyaml accepts,
+// such as a comment with no space before it, is still read.
+func Parse12(text []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		s := stream{yield: yield}
+		strictErr := s.read(text, decoder12(hideDirectives(text)))
+		if strictErr == nil {
+			return
+		}
+		lenient := s.readAsLibyaml(text)
+		if lenient == nil {
+			return
+		}
+		// The parser that got further has met the fault that both would refuse.
+		if strict, ok := errors.AsType[*yaml4.LoadError](strictErr); ok && strict.Mark.Line > lenient.Line {
+			yield(nil, explain(strict, text))
+			return
+		}
+		yield(nil, lenient)
+	}
+}
+
+// A decoder returns the root of the next document, or io.EOF.
+type decoder func() (*yaml.Node, error)
+
+// A stream yields each document once, however many decoders it takes.
+type stream struct {
+	yield   func(*yaml.Node, error) bool
+	yielded int
+}
+
+func (s *stream) readAsLibyaml(text []byte) *Error {
+	err := s.read(text, decoder11(text, nil))
+	if err == nil {
+		return nil
+	}
+	m := newMask(text)
+	if m == nil {
+		return locate(err, text)
+	}
+	if err := s.read(text, decoder11(m.text, m)); err != nil {
+		return locate(err, m.text)
+	}
+	return nil
+}
+
+func (s *stream) read(text []byte, next decoder) error {
 	var cursor *Cursor
 	if mayHaveBareTag(text) {
 		cursor = NewCursor(text)
 	}
 	for count := 0; ; count++ {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return count, nil
-		} else if err != nil {
-			return count, locate(err, decoder, text)
-		}
-		if count < skip {
+		root, err := next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case count < s.yielded:
 			continue
-		}
-		root := document.Content[0]
-		if m != nil {
-			m.restore(root)
 		}
 		if cursor != nil {
 			restoreBareTags(root, cursor)
 		}
-		if !yield(root, nil) {
-			return count, nil
+		s.yielded++
+		if !s.yield(root, nil) {
+			return nil
 		}
+	}
+}
+
+// decoder11 undoes the mask, if there is one, in each document.
+func decoder11(text []byte, m *mask) decoder {
+	d := yaml.NewDecoder(bytes.NewReader(text))
+	return func() (*yaml.Node, error) {
+		var document yaml.Node
+		if err := d.Decode(&document); err != nil {
+			return nil, err
+		}
+		if m != nil {
+			m.restore(document.Content[0])
+		}
+		return document.Content[0], nil
 	}
 }
 
