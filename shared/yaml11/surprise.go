@@ -41,7 +41,19 @@ type Surprise struct {
 	// Quote is true when the scalar was most likely meant as text, so that
 	// quotes are the remedy. It is false where a number may have been meant.
 	Quote bool
+	// Effect is Message without the remedy.
+	Effect string
 }
+
+func newSurprise(check Check, effect, remedy string, quote bool) *Surprise {
+	return &Surprise{Check: check, Message: effect + "; " + remedy, Quote: quote, Effect: effect}
+}
+
+func unreadable(err error) *Surprise {
+	return &Surprise{Check: CheckUnreadable, Message: err.Error(), Quote: true, Effect: err.Error()}
+}
+
+func writeQuoted(s Scalar) string { return "write " + strconv.Quote(abbreviate(s.Text)) }
 
 // SurpriseInValue judges a value of a mapping or an item of a sequence, and
 // returns nil when its meaning is plainly intended, as in "become: yes". key is
@@ -53,9 +65,9 @@ func SurpriseInValue(key string, value *Node, d Dialect) *Surprise {
 	}
 	s, err := resolve(value.Text, d)
 	if err != nil {
-		return &Surprise{CheckUnreadable, err.Error(), true}
+		return unreadable(err)
 	}
-	check, quote := judgeValue(key, s, d)
+	check, quote := checkValue(key, s, d)
 	if check == "" {
 		return nil
 	}
@@ -64,10 +76,14 @@ func SurpriseInValue(key string, value *Node, d Dialect) *Surprise {
 		if quote {
 			remedy = `"` + remedy + `"`
 		}
-		message := fmt.Sprintf("%d is read in base 10 by %s, which makes it the mode 0%o; write %s", n, d.consumer(), n, remedy)
-		return &Surprise{check, message, quote}
+		effect := fmt.Sprintf("%d is read in base 10 by %s, which makes it the mode 0%o", n, d.consumer(), n)
+		return newSurprise(check, effect, "write "+remedy, quote)
 	}
-	return &Surprise{check, describe(s, d, quote), quote}
+	remedy := writeQuoted(s)
+	if !quote {
+		remedy += " if it is text, or " + otherRemedy(s)
+	}
+	return newSurprise(check, describe(s, d), remedy, quote)
 }
 
 // SurpriseInText judges a value in a place that takes only text, such as a
@@ -80,7 +96,7 @@ func SurpriseInText(value *Node, d Dialect) *Surprise {
 	s, err := resolve(value.Text, d)
 	switch {
 	case err != nil:
-		return &Surprise{CheckUnreadable, err.Error(), true}
+		return unreadable(err)
 	case s.Kind == Null, s.Kind == String && s.String() == s.Text:
 		return nil
 	case s.String() == s.Text && s.Kind != Timestamp:
@@ -88,10 +104,10 @@ func SurpriseInText(value *Node, d Dialect) *Surprise {
 		if s.Kind == Bool {
 			check = CheckBoolean
 		}
-		text := abbreviate(s.Text)
-		return &Surprise{check, fmt.Sprintf("%s is of type %s for %s, where text is expected; write %q", text, s.Kind, d.consumer(), text), true}
+		effect := fmt.Sprintf("%s is of type %s for %s, where text is expected", abbreviate(s.Text), s.Kind, d.consumer())
+		return newSurprise(check, effect, writeQuoted(s), true)
 	}
-	return &Surprise{checkOf(s), describe(s, d, true), true}
+	return newSurprise(checkOf(s), describe(s, d), writeQuoted(s), true)
 }
 
 // SurpriseInKey judges a mapping key, and returns nil when the consumer sees
@@ -105,7 +121,7 @@ func SurpriseInKey(key *Node, d Dialect) *Surprise {
 		err = checkKeyType(s, d)
 	}
 	if err != nil {
-		return &Surprise{CheckUnreadable, err.Error(), true}
+		return unreadable(err)
 	}
 	name := keyName(s, d)
 	if name == s.Text && s.Kind != Null && s.Kind != Timestamp || s.Kind == Bool && strings.EqualFold(name, s.Text) {
@@ -117,8 +133,8 @@ func SurpriseInKey(key *Node, d Dialect) *Surprise {
 	} else if d == Kubernetes || d == Terraform {
 		becomes = strconv.Quote(name)
 	}
-	text := abbreviate(s.Text)
-	return &Surprise{checkOf(s), fmt.Sprintf("the key %s becomes %s for %s; write %q", text, becomes, d.consumer(), text), true}
+	effect := fmt.Sprintf("the key %s becomes %s for %s", abbreviate(s.Text), becomes, d.consumer())
+	return newSurprise(checkOf(s), effect, writeQuoted(s), true)
 }
 
 func checkOf(s Scalar) Check {
@@ -143,9 +159,8 @@ func checkOf(s Scalar) Check {
 }
 
 // describe gives the reading of d, then those of the other tools that differ.
-func describe(s Scalar, d Dialect, quote bool) string {
-	text := abbreviate(s.Text)
-	message := fmt.Sprintf("%s is %s for %s", text, reading(s), d.consumer())
+func describe(s Scalar, d Dialect) string {
+	message := fmt.Sprintf("%s is %s for %s", abbreviate(s.Text), reading(s), d.consumer())
 
 	var readings []string
 	consumers := map[string][]string{}
@@ -168,19 +183,13 @@ func describe(s Scalar, d Dialect, quote bool) string {
 	if len(readings) > 0 {
 		message += " (" + strings.Join(readings, ", ") + ")"
 	}
-	if quote {
-		return fmt.Sprintf("%s; write %q", message, text)
-	}
-	return fmt.Sprintf("%s; write %q if it is text, or %s", message, text, otherRemedy(s))
+	return message
 }
 
 // otherRemedy says how to write the scalar if it is not text.
 func otherRemedy(s Scalar) string {
-	switch {
-	case s.Kind == Bool:
+	if s.Kind == Bool {
 		return s.String() + " if it is a switch"
-	case s.Rule == RuleDecimal && s.String() == s.Text:
-		return "expect some tools to round it"
 	}
 	return "the number in plain decimal digits"
 }
@@ -193,13 +202,18 @@ func reading(s Scalar) string {
 		return "a string"
 	case s.Kind == String:
 		return strconv.Quote(s.String())
+	case abbreviate(s.String()) == abbreviate(s.Text) && isNumber(s):
+		return "a number"
 	}
 	return abbreviate(s.String())
 }
 
 // sameValue takes 1000 and 1000.0 as one.
 func sameValue(a, b Scalar) bool {
-	return reading(a) == reading(b) || isNumber(a) && isNumber(b) && sameNumber(a.String(), b.String())
+	if isNumber(a) && isNumber(b) {
+		return a.String() == b.String() || sameNumber(a.String(), b.String())
+	}
+	return reading(a) == reading(b)
 }
 
 func isNumber(s Scalar) bool { return s.Kind == Int || s.Kind == Float }

@@ -28,15 +28,15 @@ func TestSurprises(t *testing.T) {
 			"quiet": {
 				"become: yes", "gather_facts: no", "enabled: on", "debug_mode: no", "ask_pass: yes", "use_tls: YES", "a: true", "a: y",
 				"replicas: 3", "offset: -1", "size: 1_000_000", "mask: 0xff", "ratio: 0.50", "a: 2.0", "version: 1.9", "version: 1.2.3",
-				"weight: 1.50", "a: 1.0e+3", "commit: 12e3456", "ports: 80:80", "a: ~", "defaultMode: 0644", "mode: 420", "mode: 504",
-				"port: 644", "id: 123456789012", "80: http", "true: 1", "=: 1", "a: .inf",
+				"weight: 1.50", "a: 1.0e+3", "commit: 12e3456", "ports: 80:80", "a: ~", "defaultMode: 0644", "mode: 420", "mode: 504", "mode: 511",
+				"port: 644", "id: 123456789012", "80: http", "true: 1", "=: 1", "a: .inf", "a: 18446744073709551615",
 			},
 			"octal":        {"mode: 0755", "mode: 644", "umask: 002", "zip: 02134", "a: 0300", "010: a"},
 			"octal?":       {"port: 0300"},
 			"base60":       {"port: 22:22", "at: 12:30", "mac: 52:54:00:12:34:56", "22:22: a"},
 			"base60?":      {"timeout: 1:30"},
 			"lost-digits":  {"v: 1.10", "python_version: 3.10", "tag: 0.10", "month: 08", "day: 07", "account_id: 12345678901234567890", "1.10: a"},
-			"lost-digits?": {"pi: 3.14159265358979323846", "a: 123456789012345678901234567890"},
+			"lost-digits?": {"pi: 3.14159265358979323846"},
 			"exponent":     {"build_id: 1.0e+3"},
 			"exponent?":    {"rate: 1e-3", "a: 1e3"},
 			"number":       {"phone: +4930123456", "release: 2024_01", "password: 0x1F", "a: 0x52908400098527886E0F7030069857D2E4169EE7"},
@@ -83,14 +83,15 @@ func TestSurprises(t *testing.T) {
 
 func TestSurpriseMessagesShowEachReading(t *testing.T) {
 	for entry, want := range map[string]string{
-		"mode: 0644":  `0644 is 420 for Ansible (644 for Terraform); write "0644"`,
-		"mode: 0755":  `0755 is 493 for Ansible (755 for Terraform); write "0755"`,
-		"mode: 644":   `644 is read in base 10 by Ansible, which makes it the mode 01204; write "0644"`,
-		"port: 22:22": `22:22 is 1342 for Ansible (a string for Kubernetes and Terraform); write "22:22"`,
-		"v: 1.10":     `1.10 is 1.1 for Ansible; write "1.10"`,
-		"month: 08":   `08 is a string for Ansible (8 for Kubernetes and Terraform); write "08"`,
-		"on: 1":       `the key on becomes the bool true for Ansible; write "on"`,
-		"gzip: off":   `off is false for Ansible; write "off" if it is text, or false if it is a switch`,
+		"mode: 0644":               `0644 is 420 for Ansible (644 for Terraform); write "0644"`,
+		"mode: 0755":               `0755 is 493 for Ansible (755 for Terraform); write "0755"`,
+		"mode: 644":                `644 is read in base 10 by Ansible, which makes it the mode 01204; write "0644"`,
+		"port: 22:22":              `22:22 is 1342 for Ansible (a string for Kubernetes and Terraform); write "22:22"`,
+		"v: 1.10":                  `1.10 is 1.1 for Ansible; write "1.10"`,
+		"id: 18446744073709551615": `18446744073709551615 is a number for Ansible; write "18446744073709551615"`,
+		"month: 08":                `08 is a string for Ansible (8 for Kubernetes and Terraform); write "08"`,
+		"on: 1":                    `the key on becomes the bool true for Ansible; write "on"`,
+		"gzip: off":                `off is false for Ansible; write "off" if it is text, or false if it is a switch`,
 	} {
 		if _, got := judge(entry, Ansible); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", entry, got, want)

@@ -7,24 +7,31 @@ import (
 	"errors"
 	"slices"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11/internal/syntax"
 )
+
+// Unknown is the Dialect of a finding in a file that shows no sign of its
+// consumer. Such a finding is never an [Error], and never fixed.
+const Unknown yaml11.Dialect = "unknown"
 
 // A Finding is one surprising scalar.
 type Finding struct {
 	File string `json:"file"`
 	// Line and Column start at 1. Columns count characters.
-	Line    int            `json:"line"`
-	Column  int            `json:"column"`
-	Check   yaml11.Check   `json:"check"`
-	Dialect yaml11.Dialect `json:"dialect"`
+	Line     int            `json:"line"`
+	Column   int            `json:"column"`
+	Check    yaml11.Check   `json:"check"`
+	Dialect  yaml11.Dialect `json:"dialect"`
+	Severity Severity       `json:"severity"`
 	// Scalar is what was written.
 	Scalar string `json:"scalar"`
 	// Key is true when the scalar is a mapping key.
 	Key bool `json:"key"`
 	// Type and Value are what the scalar becomes. Where the consumer refuses
-	// it, Type is "error" and Value is empty.
+	// it, Type is "error" and Value is empty. For [Unknown] they follow YAML 1.1.
 	Type    string `json:"type"`
 	Value   string `json:"value"`
 	Message string `json:"message"`
@@ -32,18 +39,22 @@ type Finding struct {
 	Fixable bool `json:"fixable"`
 
 	offset int // of the scalar in the decoded text
+	// mayBeCompared marks a value that works today, and that quotes would make
+	// unequal to the same scalar elsewhere.
+	mayBeCompared bool
 }
 
 // Check returns the findings in one file, in order of position. With an empty
-// dialect, each document's is detected from its content and the file's name.
+// dialect, each document's is detected from its content, the file's name and
+// the folders around it.
 // A file that cannot be parsed is a [*yaml11.Error].
 func Check(file string, data []byte, d yaml11.Dialect) ([]Finding, error) {
 	_, findings, err := check(file, data, d)
 	return findings, err
 }
 
-// Fix puts double quotes around each scalar that was meant as text, and
-// changes no other byte. It returns the new content and the findings that it
+// Fix puts double quotes around each scalar for which there is evidence both
+// of the consumer and that text was meant, and changes no other byte. It returns the new content and the findings that it
 // fixed. Fixing the result again changes nothing.
 func Fix(file string, data []byte, d yaml11.Dialect) ([]byte, []Finding, error) {
 	source, findings, err := check(file, data, d)
@@ -99,14 +110,26 @@ func checkText(file string, text []byte, given yaml11.Dialect) ([]Finding, error
 		given = comments.dialect
 	}
 	w := walker{file: file, text: text, cursor: syntax.NewCursor(text), directives: comments}
-	for root, err := range syntax.Parse(text) {
+	location := locate(file)
+	for root, err := range location.parse(text, given) {
 		if err != nil {
 			return nil, err
 		}
-		if w.dialect = given; given == "" {
-			w.dialect = detect(file, root)
-		}
-		w.visit(root, place{})
+		w.consumer = location.consumer(root, given)
+		w.visit(root, place{inList: root.Kind == yaml.SequenceNode})
 	}
+	keepEqualScalarsEqual(w.findings)
 	return w.findings, nil
+}
+
+// keepEqualScalarsEqual withholds the fix of a scalar that also stands where it
+// is not fixed: "2.10" is not in the list [2.9, 2.10].
+func keepEqualScalarsEqual(findings []Finding) {
+	left := map[string]bool{}
+	for _, f := range findings {
+		left[f.Scalar] = left[f.Scalar] || !f.Fixable
+	}
+	for i, f := range findings {
+		findings[i].Fixable = f.Fixable && !(f.mayBeCompared && left[f.Scalar])
+	}
 }

@@ -14,12 +14,25 @@ type place struct {
 	// and kind is then the object's.
 	inObject bool
 	kind     string
-	// amongText is true for an item of a sequence that also holds strings.
-	amongText bool
+	// inList is true in a document that is a sequence, as plays and tasks are.
+	inList bool
+	// parameterType is the Type of the CloudFormation parameter that this is in.
+	parameterType string
+	// list describes the sequence of which the value is an item, if it is one.
+	list neighbours
+}
+
+// neighbours says what the items of a sequence, or the keys of a mapping, are.
+// Quoting those that draw a finding never changes the answer.
+type neighbours struct {
+	text    bool // one is a string
+	codes   bool // one is a string of two letters, as a country's code is
+	numbers bool // one is a number that arrives as it was written
 }
 
 func (p place) below(key string) place {
-	return place{key: key, parent: p.key, grandparent: p.parent, inObject: p.inObject, kind: p.kind}
+	p.key, p.parent, p.grandparent, p.list = key, p.key, p.parent, neighbours{}
+	return p
 }
 
 // takesOnlyText recognises the fields in which the Kubernetes API refuses a
@@ -50,5 +63,14 @@ func isContainerList(key string) bool { return key == "containers" || key == "in
 // prefersText recognises the places in which yes and no are words: a list of
 // names, and the environment of an Ansible task, where no would become False.
 func (p place) prefersText(d yaml11.Dialect) bool {
-	return p.amongText && !strings.HasSuffix(p.key, "when") || d == yaml11.Ansible && p.parent == "environment"
+	return p.list.text && !strings.HasSuffix(p.key, "when") || d == yaml11.Ansible && p.parent == "environment"
+}
+
+// declaredType returns the type of the CloudFormation parameter of which this
+// is a value, or "".
+func (p place) declaredType() string {
+	if p.grandparent == "Parameters" && (p.key == "Default" || p.key == "AllowedValues") {
+		return p.parameterType
+	}
+	return ""
 }

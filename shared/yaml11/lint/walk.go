@@ -19,88 +19,106 @@ type walker struct {
 	text       []byte
 	cursor     *syntax.Cursor
 	directives directives
-	dialect    yaml11.Dialect
+	consumer   consumer
 	findings   []Finding
 }
 
 func (w *walker) visit(n *yaml.Node, at place) {
 	switch n.Kind {
 	case yaml.ScalarNode:
-		w.value(n, at)
+		w.report(n, w.consumer.gradeValue(asNode(n), at), false)
 	case yaml.SequenceNode:
-		at.amongText = slices.ContainsFunc(n.Content, w.isText)
+		at.list = w.describe(n.Content, at.key)
 		for _, item := range n.Content {
 			w.visit(item, at)
 		}
 	case yaml.MappingNode:
-		if isKubernetesObject(n) {
-			at = place{kind: scalarAt(n, "kind"), inObject: true}
-		}
-		for i := 0; i < len(n.Content); i += 2 {
-			key := n.Content[i]
-			if key.Kind == yaml.ScalarNode {
-				node := asNode(key)
-				w.report(key, yaml11.SurpriseInKey(&node, w.dialect), true)
-			}
-			w.visit(n.Content[i+1], at.below(key.Value))
-		}
+		w.visitMapping(n, at)
 	}
+}
+
+func (w *walker) visitMapping(n *yaml.Node, at place) {
+	switch {
+	case isBareTag(n) && w.consumer.dialect == yaml11.Ansible:
+		const message = "Ansible cannot read a value that starts with {{; quote the whole value"
+		w.report(n, &grade{yaml11.CheckUnreadable, message, Error, leave}, false)
+		return
+	case isKubernetesObject(n):
+		at = place{kind: scalarAt(n, "kind"), inObject: true}
+	case at.parent == "Parameters" && w.consumer.dialect == yaml11.CloudFormation:
+		at.parameterType = scalarAt(n, "Type")
+	}
+	var keys *neighbours // worked out on the first finding
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		node := asNode(key)
+		if surprise := yaml11.SurpriseInKey(&node, w.consumer.rules()); surprise != nil {
+			if keys == nil {
+				keys = new(w.describe(keysOf(n), ""))
+			}
+			w.report(key, w.consumer.gradeKey(key.Value, surprise, *keys), true)
+		}
+		w.visit(n.Content[i+1], at.below(key.Value))
+	}
+}
+
+func keysOf(mapping *yaml.Node) []*yaml.Node {
+	var keys []*yaml.Node
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		keys = append(keys, pair[0])
+	}
+	return keys
 }
 
 func asNode(n *yaml.Node) yaml11.Node {
 	return yaml11.Node{Scalar: yaml11.Scalar{Text: n.Value}, Plain: syntax.IsPlain(n), Tag: syntax.Tag(n)}
 }
 
-// isText reports whether n is a string with or without quotes, so that quoting
-// its neighbours never changes the answer.
-func (w *walker) isText(n *yaml.Node) bool {
-	if n.Kind != yaml.ScalarNode || syntax.Tag(n) != "" || strings.Contains(n.Value, "{{") {
-		return false
+// describe takes a scalar for a string only if it is one with or without quotes.
+func (w *walker) describe(nodes []*yaml.Node, key string) (found neighbours) {
+	for _, n := range nodes {
+		if n.Kind != yaml.ScalarNode || syntax.Tag(n) != "" || strings.Contains(n.Value, "{{") {
+			continue
+		}
+		s, _ := yaml11.Resolve(n.Value, w.consumer.rules()) // a failure leaves a Rule that matches no case
+		node := asNode(n)
+		switch {
+		case s.Rule == yaml11.RuleString:
+			found.text, found.codes = true, found.codes || len(n.Value) == 2
+		case !found.numbers && node.Plain && (s.Kind == yaml11.Int || s.Kind == yaml11.Float):
+			found.numbers = s.String() == n.Value && yaml11.SurpriseInValue(key, &node, w.consumer.rules()) == nil
+		}
 	}
-	s, err := yaml11.Resolve(n.Value, w.dialect)
-	return err == nil && s.Kind == yaml11.String && s.Rule == yaml11.RuleString
+	return found
 }
 
-func (w *walker) value(n *yaml.Node, at place) {
-	node := asNode(n)
-	var surprise *yaml11.Surprise
-	switch {
-	case at.takesOnlyText(), at.prefersText(w.dialect) && isBooleanWord(n.Value):
-		surprise = yaml11.SurpriseInText(&node, w.dialect)
-	case at.inObject && at.key == "mode": // of a projected file: the API wants the number
-		surprise = yaml11.SurpriseInValue("defaultMode", &node, w.dialect)
-	default:
-		surprise = yaml11.SurpriseInValue(at.key, &node, w.dialect)
+func (w *walker) report(n *yaml.Node, g *grade, isKey bool) {
+	if g == nil || w.directives.ignores(n.Line, g.check) {
+		return
 	}
-	w.report(n, surprise, false)
-}
-
-func isBooleanWord(text string) bool {
-	return slices.ContainsFunc([]string{"yes", "no", "on", "off", "y", "n"}, func(word string) bool {
-		return strings.EqualFold(word, text)
-	})
-}
-
-func (w *walker) report(n *yaml.Node, surprise *yaml11.Surprise, isKey bool) {
-	if surprise == nil {
+	if w.consumer.dialect == Unknown {
+		g = forUnknownConsumer(n.Value, g)
+	}
+	if g == nil {
 		return
 	}
 	f := Finding{
-		File: w.file, Line: n.Line, Column: n.Column, Check: surprise.Check, Dialect: w.dialect,
-		Scalar: n.Value, Key: isKey, Type: "error", Message: surprise.Message,
-		offset: w.cursor.Seek(n.Line, n.Column),
+		File: w.file, Line: n.Line, Column: n.Column, Check: g.check, Dialect: w.consumer.dialect, Severity: g.severity,
+		Scalar: n.Value, Key: isKey, Type: "error", Message: g.message,
+		offset: w.cursor.Seek(n.Line, n.Column), mayBeCompared: g.fix == fixUnlessCompared,
 	}
-	if w.directives.ignores(f.Line, f.Check) {
-		return
-	}
-	if s, err := yaml11.Resolve(n.Value, w.dialect); err == nil && f.Check != yaml11.CheckUnreadable {
+	if s, err := yaml11.Resolve(n.Value, w.consumer.rules()); err == nil && f.Check != yaml11.CheckUnreadable {
 		f.Type, f.Value = s.Kind.String(), s.String()
 	}
 	if n.Anchor != "" {
 		w.skipAnchor(&f, n.Anchor)
 	}
 	// A scalar that is folded over several lines does not match, and is left.
-	f.Fixable = surprise.Quote && bytes.HasPrefix(w.text[f.offset:], []byte(n.Value))
+	f.Fixable = g.fix != leave && bytes.HasPrefix(w.text[f.offset:], []byte(n.Value))
+	// An alias may carry the value to a place that wants the number.
+	if n.Anchor != "" && bytes.Contains(w.text[f.offset:], []byte("*"+n.Anchor)) {
+		f.Fixable = false
+	}
 	w.findings = append(w.findings, f)
 }
 

@@ -49,7 +49,7 @@ func findFiles(paths, exclude []string) (files []string, faults []error) {
 			case err != nil:
 				faults = append(faults, err)
 			case path == root:
-			case entry.IsDir() && (isForeign(path) || isExcluded(root, path, exclude)):
+			case entry.IsDir() && (slices.Contains(foreignFolders, entry.Name()) || isExcluded(root, path, exclude)):
 				return fs.SkipDir
 			case entry.Type().IsRegular() && isYAML(path) && !isExcluded(root, path, exclude):
 				add(path)
@@ -58,17 +58,6 @@ func findFiles(paths, exclude []string) (files []string, faults []error) {
 		})
 	}
 	return files, faults
-}
-
-// isForeign also covers a Helm chart's templates, which are not YAML until they
-// are rendered.
-func isForeign(folder string) bool {
-	name := filepath.Base(folder)
-	if name == "templates" {
-		_, err := os.Stat(filepath.Join(filepath.Dir(folder), "Chart.yaml"))
-		return err == nil
-	}
-	return slices.Contains(foreignFolders, name)
 }
 
 func isExcluded(root, path string, globs []string) bool {

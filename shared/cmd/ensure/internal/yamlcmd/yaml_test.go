@@ -2,6 +2,7 @@ package yamlcmd
 
 import (
 	"encoding/json"
+	"os"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,10 +13,10 @@ import (
 
 func TestScripts(t *testing.T) { testlab.RunScripts(t, "testdata", "ensure") }
 
-func TestEveryCheckHasATitle(t *testing.T) {
+func TestEveryCheckHasATitleAndHelp(t *testing.T) {
 	for _, check := range yaml11.Checks() {
-		if checkTitles[check] == "" {
-			t.Errorf("%s has no title", check)
+		if r := rules[check]; r.title == "" || r.help == "" || r.level == "" {
+			t.Errorf("%s has the rule %+v", check, r)
 		}
 	}
 }
@@ -44,5 +45,25 @@ secret: !vault |
 	}
 	if diff := cmp.Diff(theirs.Meta.Hostvars["web"], ours); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestFixRepairsModesAndKeepsThoseThatWork(t *testing.T) {
+	lab := testlab.New(t)
+	lab.Write("play.yml", `- hosts: localhost
+  connection: local
+  gather_facts: no
+  vars: {secret_mode: 0440}
+  tasks:
+    - file: {path: works, state: touch, mode: 0640}
+    - file: {path: broken, state: touch, mode: 644}
+    - assert: {that: secret_mode == 288}
+`)
+	lab.MustRun("ensure", "yaml", "lint", "--fix", "--fail-on", "warning", "play.yml")
+	lab.MustRun("ansible-playbook", "play.yml")
+	for name, want := range map[string]os.FileMode{"works": 0o640, "broken": 0o644} {
+		if info, err := os.Stat(lab.Path(name)); err != nil || info.Mode() != want {
+			t.Errorf("%s: got %v, %v; want the mode %v", name, info, err, want)
+		}
 	}
 }
