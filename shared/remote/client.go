@@ -73,6 +73,19 @@ func (c *Client) Close() error {
 	return nil
 }
 
+// Retry makes the next request try to connect, even if an effort has just failed.
+func (c *Client) Retry() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if d := c.latest; d != nil {
+		select {
+		case <-d.done:
+			d.expires = time.Time{}
+		default:
+		}
+	}
+}
+
 func (c *Client) connect(ctx context.Context) (*session, error) {
 	c.mu.Lock()
 	if err := errors.Join(context.Cause(ctx), context.Cause(c.ctx)); err != nil {

@@ -49,10 +49,7 @@ func (e exitError) Error() string {
 
 // dial tries until the target's timeout, unless trying again cannot help.
 func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*session, error) {
-	keys, _ := t.hostKeys()
-	command, err := ssh.Prepare(ctx, ssh.Settings{
-		Host: t.Host, User: t.User, Port: int(t.Port), IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile, HostKeys: keys,
-	})
+	command, err := ssh.Prepare(ctx, t.settings())
 	if err != nil {
 		return nil, t.localFault(err)
 	}
@@ -61,7 +58,7 @@ func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*
 	start := time.Now()
 	limit := cmp.Or(t.ConnectTimeout, defaultConnectTimeout)
 	for pause := 250 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
-		process, err := attempt(ctx, command, t.Sudo, limit-time.Since(start))
+		process, err := attempt(ctx, command, t.remoteCommand(), limit-time.Since(start))
 		if err == nil {
 			return newSession(t, process), nil
 		}
@@ -72,7 +69,7 @@ func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*
 		case !ended:
 			return nil, t.localFault(err)
 		case exit.BadHostKey():
-			return nil, t.hostKeyFault(exit.Message)
+			return nil, t.hostKeyFault(command.WithoutScratch(exit.Message))
 		case !exit.Unreachable():
 			return nil, fmt.Errorf("ssh %v: cannot start ensure-module: %w", t, exit)
 		case exit.Denied():
@@ -94,10 +91,17 @@ func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*
 	}
 }
 
+func (t Target) remoteCommand() string {
+	if t.Sudo && t.SudoPassword != "" {
+		return ssh.WithSudoPassword(launch.Command(false))
+	}
+	return launch.Command(t.Sudo)
+}
+
 // attempt logs in once and starts the server. A host that answers in the last
 // of the time left still gets long enough to finish the login.
-func attempt(ctx context.Context, command *ssh.Command, sudo bool, left time.Duration) (*ssh.Process, error) {
-	process, err := command.Start(launch.Command(sudo), min(left, attemptTimeout))
+func attempt(ctx context.Context, command *ssh.Command, remoteCommand string, left time.Duration) (*ssh.Process, error) {
+	process, err := command.Start(remoteCommand, min(left, attemptTimeout))
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +139,9 @@ func (t Target) localFault(err error) error {
 
 func (t Target) hostKeyFault(message string) error {
 	advice := "set host_key, or put the right key in known_hosts"
-	if t.HostKey != "" {
+	if t.BastionHost != "" {
+		advice = "the host's must be host_key and the bastion's bastion_host_key or, where one is not set, be in known_hosts"
+	} else if t.HostKey != "" {
 		advice = "the host's must be host_key, and a jump host's must be in known_hosts"
 	}
 	return fmt.Errorf("ssh %v: %w; %s:\n%s", t, ErrHostKey, advice, message)

@@ -160,7 +160,7 @@ func TestNoiseAndInteractiveSettingsDoNoHarm(t *testing.T) {
 	r := newRig(t)
 	noise := `head -c 9000 /dev/zero; echo warning >&2; printf 'Welcome'; eval \"$SSH_ORIGINAL_COMMAND\"`
 	r.Write(r.sshd.Key+".pub", `command="`+noise+`" `+r.Read(r.sshd.Key+".pub"))
-	r.configure("RequestTTY force\nStdinNull yes\nSessionType none\nRemoteCommand tmux\nPermitLocalCommand yes\nLocalCommand touch " + r.Path("local"))
+	r.configure("ForkAfterAuthentication yes\nRequestTTY force\nStdinNull yes\nSessionType none\nRemoteCommand tmux\nPermitLocalCommand yes\nLocalCommand touch " + r.Path("local"))
 	r.works()
 	if r.Exists("local") {
 		t.Error("LocalCommand ran")
@@ -177,10 +177,11 @@ func TestSudo(t *testing.T) {
 		t.Skip("needs root, with the right to make a mount namespace")
 	}
 	etc.Write("passwd", fmt.Sprintf("root:*:0:0::%s:/bin/sh\nsshd:*:65533:65533::/:/bin/false\n"+
-		"deploy:*:60001:60001::/:/bin/sh\nguest:*:60002:60002::/:/bin/sh\n", etc.Home))
+		"deploy:*:60001:60001::/:/bin/sh\nguest:x:60002:60002::/:/bin/sh\n", etc.Home))
+	etc.Write("shadow", "guest:$6$ensure$Emp11M3F/ILOVxzzXLbIwBujMz0QEu3IHZZznvdah9mdkjKZP4htfUrOBSL7CkUBqGnO5Zi0axiNKwNNx.7os1:19000::::::\n")
 	etc.Write("sudoers", "Defaults !fqdn, !syslog, !pam_acct_mgmt, !pam_session\ndeploy ALL=(ALL) NOPASSWD: ALL\nguest ALL=(ALL) ALL\n")
 	r := newRig(t, "unshare", "--mount", "--propagation", "private", "sh", "-ec",
-		`mount --bind "$0/passwd" /etc/passwd; mount --bind "$0/sudoers" /etc/sudoers; exec "$@"`, etc.Dir)
+		`for name in passwd shadow sudoers; do mount --bind "$0/$name" /etc/$name; done; exec "$@"`, etc.Dir)
 	r.must(os.Chmod(r.sshd.Tmp, 0o777|os.ModeSticky))
 
 	r.target.User = "deploy"
@@ -202,6 +203,14 @@ func TestSudo(t *testing.T) {
 	if err := r.fails("sudo", "password"); errors.Is(err, remote.ErrUnreachable) {
 		t.Errorf("a refusal by sudo was retried: %v", err)
 	}
+	r.target.SudoPassword = "not this"
+	if err := r.fails("did not accept sudo_password", "1 incorrect password attempt"); strings.Contains(err.Error(), "not this") {
+		t.Errorf("the error quotes the password: %v", err)
+	}
+	r.target.SudoPassword = "pass word$1"
+	r.works()
+	r.target.User = "deploy" // whom sudo does not ask
+	r.works()
 }
 
 func TestALoginThatRunsNoCommandIsQuoted(t *testing.T) {

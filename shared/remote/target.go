@@ -1,19 +1,15 @@
 package remote
 
 import (
-	"encoding/base64"
-	"encoding/binary"
-	"errors"
+	"cmp"
 	"fmt"
 	"net"
-	"net/netip"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/ssh"
 )
 
 // A Target says how to reach a host. What is empty is left to ssh_config. It is
@@ -28,6 +24,18 @@ type Target struct {
 	Sudo         bool
 	// ConnectTimeout is two minutes when zero.
 	ConnectTimeout time.Duration
+
+	// PrivateKey is the text of a key. It and SudoPassword are never written to disk.
+	PrivateKey   string
+	SudoPassword string
+
+	// The bastion's other settings count only if it has a host. Its user and
+	// private key default to the target's.
+	BastionHost       string
+	BastionUser       string
+	BastionPort       Port
+	BastionPrivateKey string
+	BastionHostKey    string
 }
 
 // A Port is a TCP port, or 0 for the default.
@@ -50,12 +58,38 @@ func (t *Target) Options() option.Set {
 		{Name: "user", Field: &t.User, Doc: "The user to log in as. The default comes from ssh_config."},
 		{Name: "port", Field: &t.Port, Doc: "The SSH port. The default comes from ssh_config, else it is 22."},
 		{Name: "identity_file", Field: &t.IdentityFile, Doc: "The path of a private key. One that has a passphrase must be in the agent."},
+		{Name: "private_key", Field: &t.PrivateKey, Doc: "The text of a private key that has no passphrase. `ssh` gets it from memory, and never from a file."},
 		{Name: "config_file", Field: &t.ConfigFile, Doc: "The ssh_config file to read in place of `~/.ssh/config` and the system's."},
 		{Name: "host_key", Field: &t.HostKey,
 			Doc: "The host's public key, such as `ssh-ed25519 AAAA...`, or several, one a line. No other is then accepted. The default is to check `known_hosts`."},
-		{Name: "sudo", Field: &t.Sudo, Doc: "Work as root, through a `sudo` that asks for no password."},
+		{Name: "sudo", Field: &t.Sudo, Doc: "Work as root, through `sudo`."},
+		{Name: "sudo_password", Field: &t.SudoPassword, Doc: "The password to give if `sudo` asks for one."},
 		{Name: "connect_timeout", Field: &t.ConnectTimeout, Doc: "How long to keep trying a host that does not answer yet. The default is `2m`."},
+		{Name: "bastion_host", Field: &t.BastionHost, Doc: "A host to connect through. It takes the place of `ProxyJump` and `ProxyCommand` in ssh_config."},
+		{Name: "bastion_user", Field: &t.BastionUser, Doc: "The user to log in as on the bastion. The default is `user`."},
+		{Name: "bastion_port", Field: &t.BastionPort, Doc: "The bastion's SSH port. The default comes from ssh_config, else it is 22."},
+		{Name: "bastion_private_key", Field: &t.BastionPrivateKey, Doc: "The text of the private key for the bastion. The default is `private_key` or `identity_file`."},
+		{Name: "bastion_host_key", Field: &t.BastionHostKey, Doc: "Like `host_key`, for the bastion."},
 	}
+}
+
+// settings is for a valid target.
+func (t Target) settings() ssh.Settings {
+	keys, _ := t.hostKeys()
+	s := ssh.Settings{
+		Host: t.Host, User: t.User, Port: int(t.Port), IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile,
+		HostKeys: keys, PrivateKey: t.PrivateKey,
+	}
+	if t.Sudo {
+		s.SudoPassword = t.SudoPassword
+	}
+	if t.BastionHost != "" {
+		s.Bastion = new(Target{
+			Host: t.BastionHost, User: cmp.Or(t.BastionUser, t.User), Port: t.BastionPort, IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile,
+			HostKey: t.BastionHostKey, PrivateKey: cmp.Or(t.BastionPrivateKey, t.PrivateKey),
+		}.settings())
+	}
+	return s
 }
 
 // ParseTarget reads [USER@]HOST[:PORT]. An IPv6 address takes brackets if a
@@ -86,67 +120,4 @@ func (t Target) String() string {
 		text = t.User + "@" + text
 	}
 	return text
-}
-
-// ssh_config can put the host and the user into a shell command, as %h and %r,
-// so they hold nothing that a shell reads.
-var (
-	hostName = regexp.MustCompile(`^\w[\w.+-]*$`)
-	zoneName = regexp.MustCompile(`^[\w.-]*$`)
-	userName = regexp.MustCompile(`^\w[\w.@+-]*$`)
-)
-
-// Validate reports every fault that shows without touching a file or the
-// network, each as an *option.Error.
-func (t Target) Validate() error {
-	var errs []error
-	address, err := netip.ParseAddr(t.Host)
-	switch isAddress := err == nil && zoneName.MatchString(address.Zone()); {
-	case strings.Contains(t.Host, "@"): // a password may stand before it
-		errs = append(errs, option.Errorf("host", "expected a host name or an IP address, with no user or @"))
-	case !isAddress && !hostName.MatchString(t.Host):
-		errs = append(errs, option.Errorf("host", "expected a host name or an IP address, with no user or port, not %q", t.Host))
-	}
-	switch {
-	case strings.Contains(t.User, ":"):
-		errs = append(errs, option.Errorf("user", "expected a name alone, with no ssh:// or password"))
-	case t.User != "" && !userName.MatchString(t.User):
-		errs = append(errs, option.Errorf("user", "expected letters, digits and _ . @ + -, not %q; set any other name in ssh_config", t.User))
-	}
-	if strings.Contains(t.IdentityFile, "PRIVATE KEY") {
-		errs = append(errs, option.Errorf("identity_file", "expected the path of a key, not the key itself"))
-	}
-	if t.ConnectTimeout < 0 {
-		errs = append(errs, option.Errorf("connect_timeout", "must not be negative"))
-	}
-	_, err = t.hostKeys()
-	return errors.Join(append(errs, err)...)
-}
-
-// hostKeys reads lines of a .pub file, of known_hosts or from ssh-keyscan.
-func (t Target) hostKeys() (keys []string, err error) {
-	fault := option.Errorf("host_key", `expected a public key, such as "ssh-ed25519 AAAA...", on each line; a fingerprint or a path will not do`)
-	for line := range strings.Lines(string(input.Text([]byte(t.HostKey)))) {
-		words := strings.Fields(line)
-		switch {
-		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
-		case len(words) >= 2 && isKey(words[0], words[1]):
-			keys = append(keys, words[0]+" "+words[1])
-		case len(words) >= 3 && !strings.HasPrefix(words[0], "@") && isKey(words[1], words[2]):
-			keys = append(keys, words[1]+" "+words[2])
-		default:
-			return nil, fault
-		}
-	}
-	if keys == nil && t.HostKey != "" {
-		return nil, fault
-	}
-	return keys, nil
-}
-
-// isKey relies on a key's bytes starting with its type.
-func isKey(keyType, encoded string) bool {
-	blob, err := base64.StdEncoding.DecodeString(encoded)
-	prefix := string(binary.BigEndian.AppendUint32(nil, uint32(len(keyType)))) + keyType
-	return err == nil && len(blob) > len(prefix) && strings.HasPrefix(string(blob), prefix)
 }

@@ -65,7 +65,8 @@ func TestAKeyGivenForItsPathIsNotQuoted(t *testing.T) {
 }
 
 func TestOptionsRoundTrip(t *testing.T) {
-	want := Target{"web", "deploy", 2222, "key", "config", testKey, true, time.Minute}
+	want := Target{Host: "web", User: "deploy", Port: 2222, IdentityFile: "key", ConfigFile: "config", HostKey: testKey, Sudo: true, ConnectTimeout: time.Minute,
+		PrivateKey: "a", SudoPassword: "b", BastionHost: "jump", BastionUser: "c", BastionPort: 22, BastionPrivateKey: "d", BastionHostKey: testKey}
 	var got Target
 	if err := got.Options().Decode(want.Options().Encode()); err != nil || got != want {
 		t.Errorf("got %#v, %v", got, err)

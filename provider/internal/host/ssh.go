@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"strings"
 
 	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -27,7 +28,7 @@ func sshSettings[Attribute any]() map[string]Attribute {
 	attributes := map[string]Attribute{}
 	for _, o := range new(remote.Target).Options() {
 		o.Required = false // the host may come from the provider
-		attributes[o.Name] = tfschema.Attribute(o, tfschema.Traits{}).(Attribute)
+		attributes[o.Name] = tfschema.Attribute(o, tfschema.Traits{Sensitive: strings.HasSuffix(o.Name, "private_key") || o.Name == "sudo_password"}).(Attribute)
 	}
 	return attributes
 }

@@ -6,16 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -27,13 +25,22 @@ type Settings struct {
 	IdentityFile, ConfigFile string
 	// HostKeys are the only keys to accept, each as "TYPE BASE64".
 	HostKeys []string
+	// PrivateKey is the text of a key, which is never written.
+	PrivateKey string
+	// SudoPassword answers a command from WithSudoPassword.
+	SudoPassword string
+	// Bastion is the host to connect through, or nil.
+	Bastion *Settings
 }
 
 // A Command is the command line for one target, with the files that it names.
 type Command struct {
-	host    string
-	args    []string
-	scratch string
+	host         string
+	args         []string
+	scratch      string
+	sudoPassword string
+	agent        net.Listener
+	bastion      *Command
 }
 
 // fixed overrides what ssh_config may say for interactive logins, and notices a
@@ -50,7 +57,7 @@ var fixedIfKnown = []string{"forkafterauthentication=no", "sessiontype=default",
 // Prepare checks the settings' files and ssh_config, and connects to nothing.
 // The caller closes the command once the login is over.
 func Prepare(ctx context.Context, s Settings) (*Command, error) {
-	c := &Command{host: s.Host, args: slices.Clone(fixed)}
+	c := &Command{host: s.Host, args: slices.Clone(fixed), sudoPassword: s.SudoPassword}
 	if err := c.configure(ctx, s); err != nil {
 		c.Close()
 		return nil, err
@@ -58,8 +65,14 @@ func Prepare(ctx context.Context, s Settings) (*Command, error) {
 	return c, nil
 }
 
-// Close removes the command's scratch files.
+// Close removes the command's scratch files, and stops serving its key.
 func (c *Command) Close() {
+	if c.agent != nil {
+		_ = c.agent.Close()
+	}
+	if c.bastion != nil {
+		c.bastion.Close()
+	}
 	if c.scratch != "" {
 		_ = os.RemoveAll(c.scratch)
 	}
@@ -86,6 +99,16 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 		}
 		c.args = append(c.args, "-i", path, "-o", "IdentitiesOnly=yes")
 	}
+	if s.PrivateKey != "" {
+		if err := c.offerKey(s.PrivateKey); err != nil {
+			return &option.Error{Option: "private_key", Err: err}
+		}
+	}
+	if s.Bastion != nil {
+		if err := c.connectThrough(ctx, *s.Bastion); err != nil {
+			return fmt.Errorf("the bastion: %w", err)
+		}
+	}
 	config, err := c.effectiveConfig(ctx)
 	if err != nil {
 		return err
@@ -105,9 +128,23 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 	return nil
 }
 
+// connectThrough uses ProxyCommand, since ProxyJump would give the bastion no
+// key or host key of ours. A shell reads it, which is safe as every word is a
+// validated name or a plain path.
+func (c *Command) connectThrough(ctx context.Context, bastion Settings) (err error) {
+	if c.bastion, err = Prepare(ctx, bastion); err != nil {
+		return err
+	}
+	words := slices.Concat([]string{"ssh", "-W", "'[%h]:%p'"}, c.bastion.args, []string{"--", strings.ReplaceAll(bastion.Host, "%", "%%")})
+	c.args = append(c.args, options("ProxyCommand="+strings.Join(words, " "))...)
+	return nil
+}
+
+// effectiveConfig names a command, which is not run: without one, ssh refuses
+// a configuration that has ForkAfterAuthentication.
 func (c *Command) effectiveConfig(ctx context.Context) (map[string]string, error) {
 	var stderr Tail
-	cmd := command(ctx, slices.Concat(c.args, []string{"-G", "--", c.host}))
+	cmd := command(ctx, slices.Concat(c.args, []string{"-G", "--", c.host, "true"}))
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
@@ -138,40 +175,6 @@ func (c *Command) pin(keys []string, config map[string]string) error {
 		c.args = append(c.args, options("KnownHostsCommand=none")...)
 	}
 	return os.WriteFile(path, []byte(alias+" "+strings.Join(keys, "\n"+alias+" ")+"\n"), 0o600)
-}
-
-var plain = regexp.MustCompile(`^/[\w./+-]*$`)
-
-// plainPath returns a name for a file that ssh takes literally. It expands % and
-// ${} in the path of a key, and for a jump host it gives the path of its
-// configuration to a shell, unquoted. So an unusual path goes by a symlink, as do
-// the files beside it that have one of the suffixes.
-func (c *Command) plainPath(path, linkName string, suffixes ...string) (string, error) {
-	path, err := account.Absolute(path)
-	if err == nil {
-		_, err = os.Stat(path)
-	}
-	if err != nil || plain.MatchString(path) {
-		return path, err
-	}
-	link, err := c.scratchPath(linkName)
-	for _, suffix := range append(suffixes, "") {
-		if err == nil {
-			err = os.Symlink(path+suffix, link+suffix)
-		}
-	}
-	return link, err
-}
-
-func (c *Command) scratchPath(name string) (path string, err error) {
-	if c.scratch == "" {
-		parent := os.TempDir()
-		if !plain.MatchString(parent) {
-			parent = "/tmp"
-		}
-		c.scratch, err = os.MkdirTemp(parent, "ensure-ssh")
-	}
-	return filepath.Join(c.scratch, name), err
 }
 
 func options(settings ...string) (args []string) {

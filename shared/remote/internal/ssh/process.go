@@ -47,6 +47,9 @@ func (c *Command) Start(remoteCommand string, timeout time.Duration) (*Process, 
 	context.AfterFunc(ctx, func() { _, _ = inWrite.Close(), outRead.Close() })
 	p.cmd = command(ctx, slices.Concat([]string{"-o", connectTimeout(timeout)}, c.args, []string{"--", c.host, remoteCommand}))
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = inRead, outWrite, &p.stderr
+	if c.sudoPassword != "" {
+		p.cmd.Stderr = &sudoAnswerer{password: c.sudoPassword, stdin: inWrite, stderr: &p.stderr}
+	}
 	if err := p.cmd.Start(); err != nil {
 		kill()
 		return nil, err
