@@ -29,6 +29,9 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 	}
 	return e.execute(ctx, request, dirs, func(host plan.Host) (*plan.Plan, error) {
 		p, faults := plan.Apply(host, resources, instance, request.Check && request.Tentative)
+		if faults == nil && request.RecordOnly && len(p.Changes) > 0 {
+			return nil, ErrDiffers
+		}
 		return p, joinFaults(request.Specs, faults)
 	})
 }

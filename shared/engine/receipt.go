@@ -43,6 +43,23 @@ func sealReceipt(entries []state.Entry) Receipt {
 	return data
 }
 
+// ReceiptOf rebuilds an instance's receipt from what List returned. It returns
+// nil if no claim there has the token.
+func ReceiptOf(entries []state.Entry, token string) Receipt {
+	var held []state.Entry
+	for _, entry := range entries {
+		at := slices.IndexFunc(entry.Claims, func(c state.Claim) bool { return c.Origin != nil && slices.Contains(c.Tokens, token) })
+		if at >= 0 {
+			held = append(held, state.Entry{Path: entry.Path, Type: entry.Type, Claims: entry.Claims[at : at+1]})
+		}
+	}
+	if held == nil {
+		return nil
+	}
+	slices.SortFunc(held, func(a, b state.Entry) int { return strings.Compare(a.Path, b.Path) })
+	return sealReceipt(held)
+}
+
 func openReceipt(data Receipt) ([]state.Entry, error) {
 	if len(data) == 0 {
 		return nil, nil

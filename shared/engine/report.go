@@ -28,6 +28,12 @@ func newReport(request Request, p *plan.Plan) (Report, error) {
 			}
 			result.Diff = diffs.String()
 		}
+		if request.ByPath {
+			var err error
+			if result.Paths, err = describePaths(o.Changes); err != nil {
+				return Report{}, err
+			}
+		}
 		report.Resources[i] = result
 	}
 	if request.Instance != nil {

@@ -2,11 +2,15 @@ package engine
 
 import (
 	"encoding/json"
+	"errors"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 )
+
+// ErrDiffers is the error of a request with RecordOnly that would change a path.
+var ErrDiffers = errors.New("the host is not as described, so nothing was recorded")
 
 // A Request is a batch of resources. It is checked whole before the first
 // write, reads and writes each file once, and is judged by its end result.
@@ -15,6 +19,11 @@ type Request struct {
 	// Check plans and reports, and changes nothing.
 	Check bool `json:"check,omitempty"`
 	Diff  bool `json:"diff,omitempty"`
+	// ByPath asks for each result's Paths.
+	ByPath bool `json:"by_path,omitempty"`
+	// RecordOnly records the claims of specs that already hold. If a path would
+	// change, the request fails with ErrDiffers.
+	RecordOnly bool `json:"record_only,omitempty"`
 	// Tentative tells a check that earlier steps of the run were not applied.
 	// A path, source or user that one of them might create is then a change
 	// with a warning, not an error.
@@ -86,6 +95,8 @@ type Result struct {
 	// Diff is a unified diff, if one was asked for. The whole change of a path
 	// goes with the first resource that changed it.
 	Diff string `json:"diff,omitempty"`
+	// Paths lists the changes path by path, if that was asked for.
+	Paths []PathChange `json:"paths,omitempty"`
 }
 
 // A Summary counts results.

@@ -17,6 +17,7 @@ var identities = map[string]error{
 	"held":          lock.ErrHeld,
 	"queue_timeout": lock.ErrQueueTimeout,
 	"conflict":      state.ErrConflict,
+	"differs":       engine.ErrDiffers,
 	"no_state":      state.ErrMissing,
 	"not_exist":     fs.ErrNotExist,
 	"permission":    fs.ErrPermission,
