@@ -1,0 +1,151 @@
+package structured
+
+import (
+	"slices"
+	"strings"
+)
+
+type iniLayout struct {
+	source
+	dialect
+	// model is the file's last key with a value, or nil.
+	model *node
+	// lastHeader is nil if no header has a statement above it.
+	firstHeader, lastHeader *statement
+}
+
+// resolve returns the key by which the tree knows a setting, and refuses one
+// that is most likely a mistake for a key in the file.
+func (l *iniLayout) resolve(root *node, key Key) (Key, error) {
+	if len(key) == 0 || len(key) > 2 {
+		return key, nil
+	}
+	if l.name == php {
+		return l.resolveDirective(root, key)
+	}
+	if section := root.child(key[0]); section != nil && l.name == "" && len(key) == 2 {
+		if n := section.child(l.foldKey(key[1])); n != nil && n.name != key[1] {
+			return nil, l.errorf(n.key.start, "the key is spelled %q here, and only some readers ignore case; spell it the same", n.name)
+		}
+	}
+	return key, nil
+}
+
+// resolveDirective finds a directive in any section, since PHP ignores all but
+// those for a path or a host.
+func (l *iniLayout) resolveDirective(root *node, key Key) (Key, error) {
+	if len(key) == 2 && strings.Contains(key[0], "=") {
+		return key, nil
+	}
+	name := key[len(key)-1]
+	var found *node
+	for _, section := range append([]*node{root}, root.children...) {
+		n := section.child(name)
+		switch {
+		case n == nil || n.shape == mapping || n.gone() || strings.Contains(section.name, "="):
+			continue
+		case found != nil:
+			return nil, l.repeated(found, n)
+		case section == root:
+			key = Key{name}
+		default:
+			key = Key{section.name, name}
+		}
+		found = n
+	}
+	return key, nil
+}
+
+func (l *iniLayout) extent(_, entry *node) (span, error) {
+	return span{entry.key.end, l.lineEnd(entry.end)}, nil
+}
+
+func (l *iniLayout) replace(key Key, _, old, value *node) (splice, error) {
+	if old.shape == mapping {
+		return splice{}, l.errorf(old.key.start, "%s is a section; give the section, and then the key", key)
+	}
+	text, before := l.spell(value.value, l.at(old.span)), l.text[old.key.end:old.start]
+	switch {
+	case before == "":
+		text = l.equalsLike(l.model) + text
+	case text != "" && isBlank(l.restOfLine(old.start)) && (len(before) > 1 || before == ":") && !isBlank(before[len(before)-1:]):
+		text = " " + text
+	}
+	if old.start == old.end && before != "" && !isBlank(l.restOfLine(old.end)) {
+		text += " " // A comment follows.
+	}
+	return splice{span: old.span, text: text}, nil
+}
+
+// equalsLike returns a key's separator, without the padding that aligns it.
+func (l *iniLayout) equalsLike(n *node) string {
+	if n == nil {
+		return l.equals
+	}
+	switch separator := l.text[n.key.end:n.start]; {
+	case separator == "=":
+		return separator
+	case strings.Contains(separator, ":"):
+		return ": "
+	}
+	return " = "
+}
+
+func (l *iniLayout) add(key Key, parent *node, entries []*node) []splice {
+	body, tables := splitTables(entries)
+	var splices []splice
+	if len(body) > 0 {
+		at, model := l.endOfBody(parent)
+		indent := l.indentLike(model)
+		if len(key) == 0 && !slices.Contains(parent.children, model) {
+			indent = ""
+		}
+		splices = append(splices, insertion(at, l.spellBody(body, model, indent)))
+	}
+	sections := spellEach(tables, func(n *node) string {
+		return "[" + n.name + "]\n" + l.spellBody(n.children, l.model, l.indentLike(l.model))
+	})
+	return append(splices, l.addSections(len(l.text), sections, len(body) > 0, l.lastHeader)...)
+}
+
+// endOfBody returns where a section's next key goes, and the key to imitate.
+func (l *iniLayout) endOfBody(section *node) (offset int, model *node) {
+	offset, model = 0, l.model
+	if len(section.statements) > 0 {
+		offset = section.statements[len(section.statements)-1].end
+	}
+	for _, c := range section.written() {
+		if c.shape == mapping {
+			continue
+		}
+		if all := c.allStatements(); all[len(all)-1].end > offset {
+			offset = all[len(all)-1].end
+		}
+		if c.start > c.key.end && (c.frozen == nil || model == l.model) {
+			model = c
+		}
+	}
+	if offset == 0 {
+		offset = l.topOfFile(l.firstHeader)
+	}
+	return offset, model
+}
+
+func (l *iniLayout) indentLike(n *node) string {
+	if n == nil {
+		return l.keyIndent
+	}
+	return l.indent(n.key.start)
+}
+
+func (l *iniLayout) spellBody(entries []*node, model *node, indent string) string {
+	return strings.Join(spellEach(entries, func(n *node) string {
+		equals := l.equalsLike(model)
+		if equals == ": " && strings.ContainsAny(n.name, blanks+":") {
+			equals = " = "
+		}
+		return strings.TrimRight(indent+n.name+equals+l.spell(n.value, ""), blanks) + "\n"
+	}), "")
+}
+
+func (l *iniLayout) remove(parent *node, _ string) []splice { return l.removeStatements(parent) }
