@@ -3,15 +3,13 @@ package engine
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // Apply implements Host. Faults of specs are joined, each a *ResourceError.
@@ -23,11 +21,11 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 	if instance != nil && len(request.Specs) != 1 {
 		return Report{}, errors.New("a request with an instance must have one spec")
 	}
-	resources, dirs, faults := e.prepare(ctx, request)
+	resources, faults := e.prepare(ctx, request)
 	if faults != nil {
 		return Report{}, joinFaults(request.Specs, faults)
 	}
-	return e.execute(ctx, request, dirs, func(host plan.Host) (*plan.Plan, error) {
+	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
 		p, faults := plan.Apply(host, resources, instance, request.Check && request.Tentative)
 		if faults == nil && request.RecordOnly && len(p.Changes) > 0 {
 			return nil, ErrDiffers
@@ -42,25 +40,13 @@ func (e *Engine) Destroy(ctx context.Context, ending Instance, check bool) (Repo
 	if err != nil {
 		return Report{}, err
 	}
-	var dirs []string
-	for _, entry := range instance.Entries {
-		dirs = append(dirs, filepath.Dir(entry.Path))
-	}
-	report, err := e.execute(ctx, Request{Check: check}, dirs, func(host plan.Host) (*plan.Plan, error) {
+	report, err := e.execute(ctx, Request{Check: check}, func(host plan.Host) (*plan.Plan, error) {
 		return plan.Destroy(host, *instance)
 	})
 	if len(report.Resources) > 0 && len(instance.Entries) > 0 {
 		report.Resources[0].Kind, report.Resources[0].Path = instance.Entries[0].Claims[0].Kind, instance.Entries[0].Path
 	}
 	return report, err
-}
-
-// dirToLock returns the directory whose lock covers a change of node.
-func dirToLock(node *view.Node, removing bool) string {
-	if node.Before.Type == fsys.Dir && !removing {
-		return node.Path
-	}
-	return filepath.Dir(node.Path)
 }
 
 func joinFaults(specs kind.List, faults []plan.Fault) error {
@@ -72,73 +58,60 @@ func joinFaults(specs kind.List, faults []plan.Fault) error {
 	return errors.Join(errs...)
 }
 
-// execute is the one path of every change: lock, observe and plan, then, unless
-// it is a check, write and record.
-func (e *Engine) execute(ctx context.Context, request Request, dirs []string, makePlan func(plan.Host) (*plan.Plan, error)) (Report, error) {
-	var p *plan.Plan
-	var report Report
-	observe := func() (err error) {
-		host := plan.Host{State: e.store.file, Judge: claim.NewJudge(ctx, e.config.Plugins), OriginalsDir: e.store.originalsDir(), Own: e.owns, Needed: e.needs}
-		if p, err = makePlan(host); err == nil {
-			report, err = newReport(request, p)
-		}
-		return err
-	}
+// execute plans an operation and, unless it is a check, writes it.
+func (e *Engine) execute(ctx context.Context, request Request, makePlan planner) (report Report, err error) {
+	defer crash.Recover(&err)
+	op := &operation{Engine: e, request: request, planner: makePlan, lockDeadline: time.Now().Add(e.config.LockTimeout)}
 	if request.Check {
-		err := e.look(ctx, dirs, observe)
+		recorded, leave, err := e.look(ctx, &e.store)
+		if err != nil {
+			return report, err
+		}
+		defer leave()
+		_, report, err = op.plan(ctx, recorded)
 		return report, err
 	}
-
-	op := &operation{ctx: ctx, dirs: dirs}
-	op.run = func(turn *queue.Turn) error {
-		if err := observe(); err != nil {
-			return err
+	e.operations.Add(1)
+	const tries = 6
+	for range tries {
+		op.report = Report{}
+		err = (&write{operation: op}).run(ctx)
+		if !errors.Is(err, errAgain) {
+			break
 		}
-		if missing := uncovered(turn, p.Changes); missing != nil {
-			op.dirs = append(op.dirs, missing...)
-			return errWiderTurn
-		}
-		err := e.carryOut(ctx, p, turn, request.Progress)
-		report.complete(p)
-		return err
 	}
-	err := e.write(op)
-	report.Warnings = append(op.warnings, report.Warnings...)
-	return report, err
+	op.report.Warnings = append(op.warnings, op.report.Warnings...)
+	return op.report, err
 }
 
-func uncovered(turn *queue.Turn, changes []*commit.Change) (dirs []string) {
-	for _, change := range changes {
-		if dir := dirToLock(change.Node, !change.After.Exists()); !turn.Covers(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
+// An operation is a request, and what its tries hand on to each other.
+type operation struct {
+	*Engine
+	request Request
+	planner planner
+
+	// dirs are locked before planning. The first try has none, so a run that
+	// changes nothing never waits for a directory.
+	dirs                  []string
+	keepsAncestors, swept bool
+	lockDeadline          time.Time
+
+	report   Report
+	warnings []string
 }
 
-// carryOut writes, and records all but what could not be written.
-func (e *Engine) carryOut(ctx context.Context, p *plan.Plan, turn *queue.Turn, progress func(done, total int)) error {
-	if len(p.Changes) > 0 {
-		if err := e.store.prepare(len(p.Entries), p.Originals); err != nil {
-			return err
-		}
+// A planner decides what an operation changes.
+type planner func(plan.Host) (*plan.Plan, error)
+
+func (o *operation) warn(warnings ...string) { o.warnings = append(o.warnings, warnings...) }
+
+func (o *operation) plan(ctx context.Context, recorded *state.File) (*plan.Plan, Report, error) {
+	p, err := o.planner(plan.Host{
+		State: recorded, Judge: claim.NewJudge(ctx, o.config.Plugins), OriginalsDir: o.store.originalsDir(), Own: o.owns, Needed: o.needs,
+	})
+	if err != nil {
+		return nil, Report{}, err
 	}
-	for path := range p.Entries {
-		if turn.Covers(filepath.Dir(path)) {
-			if warning := commit.Sweep(path); warning != "" {
-				p.Warnings = append(p.Warnings, warning)
-			}
-		}
-	}
-	err := commit.Run(ctx, p.Changes, progress)
-	anyDone := err == nil
-	for _, change := range p.Changes {
-		if anyDone = anyDone || change.Done; !change.Done {
-			delete(p.Entries, change.Path)
-		}
-	}
-	if anyDone {
-		e.store.update(p.Entries)
-	}
-	return err
+	report, err := newReport(o.request, p)
+	return p, report, err
 }

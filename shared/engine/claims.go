@@ -6,29 +6,28 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // List implements Host. With no state file, it returns nothing.
 func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.Entry, err error) {
-	err = e.look(ctx, nil, func() (err error) {
-		selected, _, err = selector.split(e.store.file)
-		return err
-	})
+	recorded, leave, err := e.look(ctx, &e.store)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	selected, _, err = selector.split(recorded)
 	return selected, err
 }
 
 // Forget implements Host. An entry goes with its last claim.
 func (e *Engine) Forget(ctx context.Context, selector Selector) (dropped []state.Entry, err error) {
-	err = e.write(&operation{ctx: ctx, run: func(*queue.Turn) error {
-		selected, rest, err := selector.split(e.store.file)
-		if err == nil {
-			dropped = selected
-			e.store.update(rest)
-		}
-		return err
-	}})
+	_, err = e.execute(ctx, Request{}, func(host plan.Host) (p *plan.Plan, err error) {
+		p = &plan.Plan{}
+		dropped, p.Entries, err = selector.split(host.State)
+		return p, err
+	})
 	return dropped, err
 }
 

@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -21,18 +24,27 @@ func (e *Engine) checker() drift.Checker {
 // Drift implements Host. It reads without a lock, so that monitoring holds up
 // no writer, and confirms whatever it finds under one.
 func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Report, err error) {
+	defer crash.Recover(&err)
 	if query.Paths, err = aliases(query.Paths); err != nil {
 		return report, err
 	}
-	recorded, sum, err := e.readState()
+	// A store of its own holds up no writer in this process either.
+	own := &store{path: e.config.StateFile}
+	recorded, err := own.load()
 	if err != nil {
 		return report, err
 	}
+	if own.raw == nil {
+		if log, _ := fsys.Lstat(own.path + intent.Suffix); log.Size > 0 { // the first write has not ended
+			return e.confirmDrift(ctx, own, query)
+		}
+		return report, fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, own.path)
+	}
+	own.raw = nil // to keep memory down on a large state file
 	if report, err = e.checker().Check(ctx, recorded, query); err != nil || len(report.Entries) == 0 {
 		return report, err
 	}
 
-	dirs := []string{filepath.Dir(e.config.StateFile)}
 	query.Paths = nil
 	for _, finding := range report.Entries {
 		suspect := finding.Path
@@ -40,35 +52,28 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 		for finding.Kind == "tree" && suspect != "/" && !isTreeClaim(recorded.Get(suspect), finding.Key) {
 			suspect = filepath.Dir(suspect)
 		}
-		query.Paths, dirs = append(query.Paths, suspect), append(dirs, filepath.Dir(suspect))
+		query.Paths = append(query.Paths, suspect)
 	}
 	query.Paths = slices.Compact(slices.Sorted(slices.Values(query.Paths)))
-	turn, err := queue.Wait(ctx, dirs, false, e.config.QueueTimeout)
-	if err != nil {
-		return drift.Report{}, err
-	}
-	defer turn.Release()
-	if now, _ := fsys.Digest(e.config.StateFile); now != sum {
-		if recorded, _, err = e.readState(); err != nil {
-			return drift.Report{}, err
-		}
-	}
-	confirmed, err := e.checker().Check(ctx, recorded, query)
+	confirmed, err := e.confirmDrift(ctx, own, query)
 	confirmed.Tracked = report.Tracked
 	return confirmed, err
 }
 
-// readState returns the state file and its digest. It keeps none of the raw
-// bytes, to keep drift's memory down on a large state file.
-func (e *Engine) readState() (*state.File, string, error) {
-	recorded := store{path: e.config.StateFile}
-	if err := recorded.load(); err != nil {
-		return nil, "", err
+// confirmDrift checks while no write is under way.
+func (e *Engine) confirmDrift(ctx context.Context, own *store, query drift.Query) (drift.Report, error) {
+	// A release that keeps no log shows its write by the state file that it has begun.
+	if begun, _ := fsys.Lstat(commit.TempName(own.path)); begun.Type == fsys.File {
+		var turn queue.Turn
+		_ = turn.Wait(ctx, own.dirs(), time.Now().Add(queue.NoticeAfter/2))
+		turn.Release()
 	}
-	if recorded.raw == nil {
-		return nil, "", fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, recorded.path)
+	recorded, leave, err := e.look(ctx, own)
+	if err != nil {
+		return drift.Report{}, err
 	}
-	return recorded.file, digest.Of(recorded.raw), nil
+	defer leave()
+	return e.checker().Check(ctx, recorded, query)
 }
 
 func isTreeClaim(entry *state.Entry, key string) bool {

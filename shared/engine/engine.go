@@ -2,37 +2,36 @@ package engine
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
-// An Engine is the Host of this machine. Operations that reach it together
-// share one turn and one write of the state file.
+// An Engine is the Host of this machine. Its operations take turns.
 type Engine struct {
 	config Config
+	// lockTemp is where the apply lock is written before it is put in place.
+	lockTemp   string
+	lockID     atomic.Pointer[string]
+	operations atomic.Int64
 
-	// mu guards the fields below it. It is taken after a turn, never before.
-	mu    sync.Mutex
+	// busy holds a value while an operation uses the store.
+	busy  chan struct{}
 	store store
-	stats Stats
-
-	// queueMu guards the fields below it.
-	queueMu sync.Mutex
-	waiting []*operation
-	// full holds a value once a full group is waiting.
-	full     chan struct{}
-	draining bool
-	lockID   string
 }
 
 var _ Host = (*Engine)(nil)
@@ -52,12 +51,15 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the lock file: %w", err)
 	}
-	return &Engine{
-		config: config,
-		full:   make(chan struct{}, 1),
-		store:  store{path: config.StateFile, inMemory: config.Record != nil && !*config.Record},
-		lockID: cmp.Or(config.LockID, os.Getenv(lock.EnvID)),
-	}, nil
+	e := &Engine{config: config, busy: make(chan struct{}, 1), store: store{path: config.StateFile, inMemory: config.Record != nil && !*config.Record}}
+	e.lockID.Store(new(cmp.Or(config.LockID, os.Getenv(lock.EnvID))))
+	// The state file's lock keeps others off a name that is made from its path.
+	tag := digest.Of(config.StateFile)
+	if e.store.inMemory {
+		tag = rand.Text()
+	}
+	e.lockTemp = commit.TempName(config.LockFile + "." + tag[:8])
+	return e, nil
 }
 
 func defaultStateFile() string {
@@ -91,19 +93,14 @@ func (e *Engine) StateFile() string { return e.config.StateFile }
 
 // Stats returns the counts so far.
 func (e *Engine) Stats() Stats {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.stats
+	return Stats{Operations: int(e.operations.Load()), StateWrites: int(e.store.writes.Load()), StateTime: time.Duration(e.store.nanoseconds.Load())}
 }
 
 // owns reports whether path is one of the engine's own files.
 func (e *Engine) owns(path string) bool {
-	for _, own := range [...]string{e.config.StateFile, e.config.LockFile} {
-		if path == own || filepath.Dir(path) == filepath.Dir(own) && path == fsys.TempName(own) {
-			return true
-		}
-	}
-	return fsys.Within(path, e.config.StateFile+originalsSuffix)
+	own := []string{e.config.StateFile, e.config.StateFile + intent.Suffix, e.config.LockFile, e.lockTemp}
+	return slices.Contains(own, path) || fsys.Within(path, e.config.StateFile+originalsSuffix) ||
+		filepath.Dir(path) == filepath.Dir(own[0]) && path == commit.TempName(own[0])
 }
 
 // needs reports whether removing path would take the engine's own files along.

@@ -1,5 +1,5 @@
-// Package engine runs every operation on a host in one order: lock, observe,
-// plan, write, record. A check is the same run, stopped after the plan.
+// Package engine runs every operation on a host in one order: lock, recover,
+// plan, stage, write the intent, rename, record. A check makes the same plan.
 package engine
 
 import (
@@ -19,8 +19,8 @@ import (
 // Its errors can be told apart with errors.Is: lock.ErrHeld, lock.ErrQueueTimeout,
 // state.ErrConflict and state.ErrMissing.
 type Host interface {
-	// Apply makes the request's specs hold. After an error in a write, the
-	// report and the state file still cover what was written.
+	// Apply makes the request's specs hold. After an error, all is put back;
+	// the report covers whatever could not be.
 	Apply(context.Context, Request) (Report, error)
 	// Destroy ends an instance as its OnDestroy says. What it must leave as it
 	// is draws a warning. With check set, it only reports.

@@ -7,15 +7,12 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 )
 
-// prepare does what needs no lock: it validates, reads the sources' digests,
-// and finds the directories to lock.
-func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan.Resource, dirs []string, faults []plan.Fault) {
-	disk := view.New()
+// prepare does what needs no lock: it validates, and reads the sources' digests.
+func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan.Resource, faults []plan.Fault) {
 	for i, spec := range request.Specs {
 		r := plan.Resource{Spec: spec, Manager: cmp.Or(spec.Base().Manager, e.config.Manager)}
 		err := kind.Validate(spec)
@@ -28,12 +25,8 @@ func (e *Engine) prepare(ctx context.Context, request Request) (resources []plan
 		}
 		listSource(ctx, &r, request.Sources)
 		resources = append(resources, r)
-		// An error here shows again in the plan.
-		if node, err := plan.Locate(disk, spec, r.Path); err == nil {
-			dirs = append(dirs, dirToLock(node, !spec.Base().Wanted()))
-		}
 	}
-	return resources, dirs, faults
+	return resources, faults
 }
 
 func listSource(ctx context.Context, r *plan.Resource, sources source.Reader) {

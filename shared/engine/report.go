@@ -43,9 +43,9 @@ func newReport(request Request, p *plan.Plan) (Report, error) {
 }
 
 // complete adds what the writing brought, and takes back changes that were not made.
-func (r *Report) complete(p *plan.Plan) {
+func (r *Report) complete(p *plan.Plan, failure *error) {
 	isDone := func(change *commit.Change) bool { return change.Done }
-	nothingDone := len(p.Changes) > 0 && !slices.ContainsFunc(p.Changes, isDone)
+	nothingDone := *failure != nil && !slices.ContainsFunc(p.Changes, isDone)
 	r.Warnings = p.Warnings
 	for i, o := range p.Outcomes {
 		result := &r.Resources[i]

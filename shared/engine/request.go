@@ -38,6 +38,14 @@ type Request struct {
 	Progress func(done, total int) `json:"-"`
 }
 
+// newToken returns the token of the instance that the request creates, or "".
+func (r Request) newToken() string {
+	if r.Instance == nil || len(r.Instance.Receipt) > 0 {
+		return ""
+	}
+	return r.Instance.Token
+}
+
 // The values of Instance.OnDestroy.
 const (
 	// Revert removes what was created, restores what was replaced, and leaves

@@ -2,13 +2,16 @@ package engine
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -16,11 +19,8 @@ import (
 )
 
 const (
-	lockSuffix      = ".lock"
-	originalsSuffix = ".originals"
-	maxStateSize    = 1 << 30
-	// entryRoom is reserved for each entry that an operation may add.
-	entryRoom = 512
+	lockSuffix   = ".lock"
+	maxStateSize = 1 << 30
 )
 
 // A store is the state file, and the originals beside it.
@@ -29,147 +29,125 @@ type store struct {
 	inMemory bool
 
 	file *state.File
-	// raw is what file was read from or written as. Nil means no file.
-	raw     []byte
-	dirty   bool
-	pending *fsys.Pending
+	// raw is what file was read from or written as, and info how it stood then.
+	// Nil means no file.
+	raw  []byte
+	info fsys.Info
+
+	writes, nanoseconds atomic.Int64
 }
 
+func (s *store) timeSince(start time.Time) { s.nanoseconds.Add(int64(time.Since(start))) }
+
 // load always reads the bytes, and parses them only if they differ.
-func (s *store) load() error {
+func (s *store) load() (file *state.File, err error) {
+	defer s.timeSince(time.Now())
 	var data []byte
 	if !s.inMemory {
-		var err error
-		if data, err = fsys.ReadFile(s.path, maxStateSize); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("cannot read the state file: %w", err)
-		}
+		s.info, _ = fsys.Lstat(s.path)
+		data, err = fsys.ReadFile(s.path, maxStateSize)
 	}
-	if s.file != nil && (data == nil) == (s.raw == nil) && bytes.Equal(data, s.raw) {
-		return nil
-	}
-	file := &state.File{}
-	if data != nil {
-		var err error
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("cannot read the state file: %w", err)
+	case s.file != nil && (s.inMemory || data != nil && s.raw != nil && bytes.Equal(data, s.raw)):
+		return s.file, nil
+	case data == nil:
+		file = &state.File{}
+	default:
 		if file, err = state.Parse(data); err != nil {
-			return fmt.Errorf("cannot use the state file %s: %w", s.path, err)
+			return nil, fmt.Errorf("cannot use the state file %s: %w", s.path, err)
 		}
 	}
 	s.file, s.raw = file, data
-	return nil
+	return file, nil
 }
 
-func (s *store) originalsDir() string {
-	if s.inMemory {
-		return ""
-	}
-	return s.path + originalsSuffix
+// isStale reports whether the file has been written since it was loaded.
+func (s *store) isStale() bool {
+	now, _ := fsys.Lstat(s.path)
+	return !s.inMemory && now != s.info
 }
 
-// prepare proves that the state file can be written, with room for more
-// entries, and saves originals. It comes before any managed path changes.
-func (s *store) prepare(entries int, originals map[string]*view.Content) (err error) {
+// dirs returns the directory whose lock covers the store, if it has one.
+func (s *store) dirs() []string {
 	if s.inMemory {
 		return nil
 	}
-	if s.pending == nil {
-		if err = os.MkdirAll(filepath.Dir(s.path), 0o755); err == nil {
-			s.pending, err = fsys.Begin(s.path, 0o600)
-		}
-	}
-	if err == nil {
-		err = s.pending.Reserve(int64(len(s.raw) + (entries+1)*entryRoom))
-	}
-	for name, content := range originals {
-		if err == nil {
-			err = s.saveOriginal(name, content)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the state file %s, so nothing was changed (%w): %w", s.path, option.Advice("set {state_file}, or {record=false}"), err)
-	}
-	return nil
+	return []string{filepath.Dir(s.path)}
 }
 
-func (s *store) saveOriginal(name string, content *view.Content) error {
-	if err := fsys.Mkdir(s.originalsDir(), 0o700); err == nil {
-		if err := fsys.SyncDir(filepath.Dir(s.path)); err != nil {
+func (s *store) unwritable(err error) error {
+	return fmt.Errorf("cannot write the state file %s, so nothing was changed (%w): %w", s.path, option.Advice("set {state_file}, or {record=false}"), err)
+}
+
+// A stagedState is the next state file. Data is nil if there is none to rename.
+type stagedState struct {
+	file *state.File
+	data []byte
+}
+
+// stage saves originals, and writes the next state file out of sight.
+func (s *store) stage(ctx context.Context, file *state.File, entries map[string]*state.Entry, originals map[string]*view.Content) (*stagedState, error) {
+	if err := s.saveOriginals(ctx, originals); err != nil {
+		return nil, err
+	}
+	defer s.timeSince(time.Now())
+	next := &stagedState{file: file.With(entries)}
+	if next.file == file || s.inMemory {
+		return next, nil
+	}
+	next.file.AppliedAt = time.Now()
+	next.data = next.file.Bytes()
+	return next, s.writeTemp(ctx, next.data)
+}
+
+// writeTemp keeps the file's owner, so that a run under sudo does not lock a
+// user out of their own state.
+func (s *store) writeTemp(ctx context.Context, data []byte) error {
+	temp := fsys.NewFile{Path: commit.TempName(s.path), Name: s.path, Perm: 0o600, Attrs: fsys.Private}
+	if s.info.Type == fsys.File && os.Geteuid() == 0 {
+		temp.Attrs.UID, temp.Attrs.GID = s.info.UID, s.info.GID
+	}
+	s.removeTemp()
+	return temp.Create(ctx, bytes.NewReader(data))
+}
+
+func (s *store) removeTemp() { _ = fsys.RemoveAll(commit.TempName(s.path)) }
+
+// commit puts the staged file in place durably, or leaves the old one.
+func (s *store) commit(next *stagedState) error {
+	defer s.timeSince(time.Now())
+	if next.data != nil {
+		if err := fsys.Rename(commit.TempName(s.path), s.path); err != nil {
 			return err
 		}
-	} else if !errors.Is(err, fs.ErrExist) {
-		return err
+		if err := fsys.SyncDir(filepath.Dir(s.path)); err != nil {
+			return errors.Join(err, s.putBack())
+		}
+		s.raw = next.data
+		s.info, _ = fsys.Lstat(s.path)
+		s.writes.Add(1)
 	}
-	reader, err := content.Open()
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	return fsys.WriteFile(filepath.Join(s.originalsDir(), name), reader, fsys.Private, "")
-}
-
-func (s *store) update(entries map[string]*state.Entry) {
-	s.dirty = s.file.Update(entries) || s.dirty
-}
-
-// save writes the file if it would differ, and reports whether it did.
-func (s *store) save() (written bool, err error) {
-	defer func() {
-		s.pending.Discard()
-		s.pending, s.dirty = nil, false
-	}()
-	if !s.dirty || s.inMemory {
-		return false, nil
-	}
-	s.file.AppliedAt = time.Now()
-	data := s.file.Bytes()
-	if err = s.prepare(0, nil); err == nil {
-		err = s.replace(data)
-	}
-	if err != nil {
-		s.file = nil
-		return false, err
-	}
-	s.raw = data
-	s.dropOrphans()
-	return true, nil
-}
-
-// replace keeps the file's owner, so that a run under sudo does not lock a
-// user out of their own state.
-func (s *store) replace(data []byte) error {
-	attrs := fsys.Private
-	if old, _ := fsys.Lstat(s.path); old.Type == fsys.File && os.Geteuid() == 0 {
-		attrs.UID, attrs.GID = old.UID, old.GID
-	}
-	err := s.pending.Fill(bytes.NewReader(data), attrs, "")
-	if err == nil {
-		err = s.pending.Commit()
-	}
-	if err == nil {
-		err = fsys.SyncDir(filepath.Dir(s.path))
-	}
-	if err != nil {
-		return fmt.Errorf("the changes were made, but not recorded in the state file: %w", err)
-	}
+	s.file = next.file
 	return nil
 }
 
-// dropOrphans removes the originals that no claim refers to any more.
-func (s *store) dropOrphans() {
-	names, _ := fsys.Names(s.originalsDir())
-	if len(names) == 0 {
-		return
+func (s *store) putBack() error {
+	if s.raw == nil {
+		return fsys.Remove(s.path, fsys.File)
 	}
-	needed := map[string]bool{}
-	for entry := range s.file.Under("/") {
-		for _, claim := range entry.Claims {
-			if claim.Origin != nil && claim.Origin.Saved != "" {
-				needed[claim.Origin.Saved] = true
-			}
-		}
+	if err := s.writeTemp(context.Background(), s.raw); err != nil {
+		return err
 	}
-	for _, name := range names {
-		if !needed[name] {
-			_ = fsys.Remove(filepath.Join(s.originalsDir(), name), fsys.File) // the next save tries again
-		}
+	return fsys.Rename(commit.TempName(s.path), s.path)
+}
+
+// save records entries whose changes have been made.
+func (s *store) save(ctx context.Context, entries map[string]*state.Entry) error {
+	next, err := s.stage(ctx, s.file, entries, nil)
+	if err != nil {
+		return err
 	}
+	return s.commit(next)
 }

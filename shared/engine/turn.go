@@ -3,185 +3,223 @@ package engine
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
-	"sync/atomic"
+	"slices"
 	"time"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// An operation is one read-modify-write.
-type operation struct {
-	ctx context.Context
-	// dirs are the directories that it expects to write in.
-	dirs []string
-	// run is called with the turn and e.mu held, and the state loaded.
-	run      func(*queue.Turn) error
-	warnings []string
-	done     chan error
-}
-
-// errWiderTurn is returned by run, before it writes, when it has added to dirs.
-var errWiderTurn = errors.New("the paths kept moving while they were being locked")
-
-// look runs an operation that writes nothing, while no writer is at work.
-func (e *Engine) look(ctx context.Context, dirs []string, run func() error) error {
-	turn, err := queue.Wait(ctx, append(dirs, filepath.Dir(e.config.StateFile)), false, e.config.QueueTimeout)
+// enter waits for the use of the state file, first behind this engine's other
+// operations and then behind other processes. The log is nil without a state file.
+func (e *Engine) enter(ctx context.Context, writing bool) (log *intent.Log, err error) {
+	select {
+	case e.busy <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	if e.store.inMemory {
+		return nil, nil
+	}
+	log, err = intent.Open(ctx, e.store.path, writing, time.Now().Add(e.config.QueueTimeout))
 	if err != nil {
-		return err
+		<-e.busy
 	}
-	defer turn.Release()
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if err := e.store.load(); err != nil {
-		return err
-	}
-	return run()
+	return log, err
 }
 
-// write runs an operation once the apply lock lets it, and returns when the
-// state file is durable.
-func (e *Engine) write(op *operation) error {
-	const attempts = 4
-	err := errWiderTurn
-	for attempt := 0; attempt < attempts && errors.Is(err, errWiderTurn); attempt++ {
-		err = e.whenUnlocked(op.ctx, func() error {
-			op.done = make(chan error, 1)
-			e.queueMu.Lock()
-			if e.waiting = append(e.waiting, op); !e.draining {
-				e.draining = true
-				go e.drain()
-			}
-			if len(e.waiting) == fullGroup && len(e.full) == 0 {
-				e.full <- struct{}{}
-			}
-			e.queueMu.Unlock()
-			return <-op.done
-		})
+func (e *Engine) leave(log *intent.Log) {
+	if log != nil {
+		log.Close()
 	}
-	return err
+	<-e.busy
 }
 
-// fullGroup is how many operations Terraform has under way by default. With
-// that many waiting, no more will come.
-const fullGroup = 10
-
-// drain runs the waiting operations in groups. While they keep coming, it lets
-// each group fill, so that the state file takes a small share of the time.
-func (e *Engine) drain() {
-	const pauseFactor, maxPause = 12, 100 * time.Millisecond
+// lock takes the directories that an earlier try found busy, and then the state
+// file. Nobody waits for a directory while holding the state file, so a foreign
+// lock holds up only the writes that it covers.
+func (w *write) lock(ctx context.Context) (err error) {
 	for {
-		e.queueMu.Lock()
-		group := e.waiting
-		e.waiting, e.draining = nil, len(group) > 0
-		select {
-		case <-e.full:
-		default:
+		warnings, err := w.awaitUnlocked(ctx, w.lockDeadline, false)
+		if w.warn(warnings...); err != nil {
+			return err
 		}
-		e.queueMu.Unlock()
-		if len(group) == 0 {
-			return
+		if err := w.turn.Wait(w.announcing(ctx), w.dirs, time.Now().Add(w.config.QueueTimeout)); err != nil {
+			return err
 		}
-		errs, stateTime := e.runGroup(group)
-		e.queueMu.Lock()
-		isBusy := len(group) > 1 || len(e.waiting) > 0
-		e.queueMu.Unlock()
-		for i, op := range group {
-			op.done <- errs[i]
+		if w.log, err = w.enter(ctx, true); err != nil {
+			return err
 		}
-		if isBusy {
-			select {
-			case <-e.full:
-			case <-time.After(min(pauseFactor*stateTime, maxPause)):
-			}
+		w.entered = true
+		_ = fsys.RemoveAll(w.lockTemp) // which a killed run may have left
+		if _, err := w.checkLock(); !errors.Is(err, lock.ErrHeld) {
+			return errors.Join(err, context.Cause(ctx))
 		}
+		w.unlock()
 	}
 }
 
-func (e *Engine) runGroup(group []*operation) (errs []error, stateTime time.Duration) {
-	errs = make([]error, len(group))
-	failAll := func(err error) {
-		for i := range errs {
-			errs[i] = errors.Join(errs[i], err)
-		}
+// announcing makes a wait a warning, for a front that cannot speak meanwhile.
+func (o *operation) announcing(ctx context.Context) context.Context {
+	if queue.Notice(ctx) != nil {
+		return ctx
 	}
-	turn, warnings, err := e.takeTurn(group)
-	if err != nil {
-		failAll(err)
-		return errs, 0
-	}
-	defer turn.Release()
-	group[0].warnings = append(group[0].warnings, warnings...)
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	start := time.Now()
-	if err := e.store.load(); err != nil {
-		failAll(err)
-		return errs, 0
-	}
-	stateTime = time.Since(start)
-	for i, op := range group {
-		if errs[i] = context.Cause(op.ctx); errs[i] == nil {
-			errs[i] = op.run(turn)
-		}
-	}
-	start = time.Now()
-	written, err := e.store.save()
-	if err != nil {
-		failAll(err)
-	}
-	stateTime += time.Since(start)
-
-	e.stats.Operations += len(group)
-	e.stats.StateTime += stateTime
-	if written {
-		e.stats.StateWrites++
-	}
-	return errs, stateTime
+	return queue.WithNotice(ctx, func(cause string) { o.warn("this had to wait while " + cause) })
 }
 
-// takeTurn locks all that the group needs, and then checks the apply lock.
-func (e *Engine) takeTurn(group []*operation) (*queue.Turn, []string, error) {
-	var dirs []string
-	if !e.store.inMemory {
-		// The directory is made before anything is planned, as it may be managed
-		// too. If that fails, it matters only once there is something to record.
-		dirs = append(dirs, filepath.Dir(e.config.StateFile))
-		_ = os.MkdirAll(dirs[0], 0o755)
+func (w *write) unlock() {
+	w.turn.Release()
+	if w.entered {
+		w.leave(w.log)
 	}
-	if info, _ := fsys.Lstat(filepath.Dir(e.config.LockFile)); info.Type == fsys.Dir {
-		dirs = append(dirs, filepath.Dir(e.config.LockFile))
-	}
-	for _, op := range group {
-		dirs = append(dirs, op.dirs...)
-	}
+	w.entered = false
+}
 
-	// The wait ends early only when nobody is left to wait for.
-	ctx, cancel := context.WithCancelCause(context.Background())
-	defer cancel(nil)
-	var left atomic.Int64
-	left.Store(int64(len(group)))
-	for _, op := range group {
-		defer context.AfterFunc(op.ctx, func() {
-			if left.Add(-1) == 0 {
-				cancel(context.Cause(op.ctx))
-			}
-		})()
+// lockDirs takes the directories that the plan writes in, if they are free and
+// nothing has changed since it was made. Else the next try waits for them first.
+func (w *write) lockDirs() error {
+	littered := w.littered()
+	if w.isNoOp() && littered == nil {
+		return nil
 	}
-	turn, err := queue.Wait(ctx, dirs, true, e.config.QueueTimeout)
+	dirs := append(w.batch.Dirs(), w.store.dirs()...)
+	for _, path := range littered {
+		dirs = append(dirs, filepath.Dir(path))
+	}
+	w.dirs = append(w.dirs, dirs...)
+
+	err := w.unrecovered
+	if err == nil && !w.turn.Covers(dirs) {
+		err = w.turn.Try(dirs)
+		if err == nil && (w.store.isStale() || w.batch.Verify() != nil) {
+			return errAgain
+		}
+	}
+	switch {
+	case err != nil && w.isNoOp():
+		return nil
+	case errors.Is(err, queue.ErrBusy):
+		return errAgain
+	case err != nil || littered == nil:
+		return err
+	}
+	for _, path := range littered {
+		if warning := commit.Sweep(path); warning != "" {
+			w.warn(warning)
+		}
+	}
+	w.swept = true
+	return errAgain
+}
+
+// littered returns the plan's paths that have hidden files which no log knows:
+// those of a killed run with another state file, or of another release.
+func (w *write) littered() (paths []string) {
+	if w.swept {
+		return nil
+	}
+	if !w.store.inMemory && commit.HasLeftovers(w.store.path) {
+		paths = append(paths, w.store.path)
+	}
+	for path, entry := range w.plan.Entries {
+		if (entry == nil || entry.Type != state.TypeDir) && commit.HasLeftovers(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// isSlow reports whether staging may take long enough that other programs
+// should not find the directories above the batch locked meanwhile.
+func isSlow(batch commit.Batch) bool {
+	const quickBytes, quickChanges = 16 << 20, 100
+	var size int64
+	for _, c := range batch {
+		if c.Rewritten() && c.After.Content != nil {
+			size += c.After.Content.Size
+		}
+	}
+	return size > quickBytes || len(batch) > quickChanges || slices.ContainsFunc(batch, (*commit.Change).Validates)
+}
+
+func onlyRemoves(batch commit.Batch) bool {
+	return !slices.ContainsFunc(batch, func(c *commit.Change) bool { return c.After.Type != fsys.Missing })
+}
+
+// recover loads the state file, and records in it what an interrupted run did.
+// Where it cannot, the plan still sees that run's claims.
+func (w *write) recover(ctx context.Context) (err error) {
+	left, own, err := readLog(w.log)
+	if err != nil {
+		return err
+	}
+	if left != nil {
+		w.dirs = slices.Concat(w.dirs, left.Dirs(), w.store.dirs())
+		w.unrecovered = w.turn.Try(w.dirs)
+	}
+	if w.state, err = w.store.load(); err != nil || left == nil {
+		return err
+	}
+	unmade := left.Unmade()
+	if own && w.unrecovered == nil {
+		var warnings []string
+		unmade, warnings = commit.Recover(left.Steps, left.Staged != nil)
+		w.warn(warnings...)
+	}
+	entries := left.Entries(w.state, unmade)
+	w.state = w.state.With(entries)
+	if w.unrecovered != nil {
+		return nil
+	}
+	err = w.store.restoreOriginals()
+	if err == nil {
+		err = w.store.save(ctx, entries)
+	}
+	if err != nil {
+		w.unrecovered = w.store.unwritable(err)
+		return nil
+	}
+	w.state = w.store.file
+	if len(entries) > 0 {
+		w.warn(fmt.Sprintf("an earlier run was interrupted after %d of its %d changes, which are now recorded", len(left.Steps)-len(unmade), len(left.Steps)))
+	}
+	defer w.store.tidy()
+	return w.log.Clear(false)
+}
+
+func readLog(log *intent.Log) (left *intent.Intent, own bool, err error) {
+	if log == nil {
+		return nil, false, nil
+	}
+	return log.Read()
+}
+
+// look is the start of an operation that writes nothing. It returns the state as
+// the next write will find it, and keeps this state file's writers out until
+// leave is called.
+func (e *Engine) look(ctx context.Context, s *store) (file *state.File, leave func(), err error) {
+	log, err := e.enter(ctx, false)
 	if err != nil {
 		return nil, nil, err
 	}
-	warnings, err := e.passLock()
+	left, _, err := readLog(log)
+	// Drift keeps no bytes to compare, and its file was loaded a moment ago.
+	file = s.file
+	if err == nil && (file == nil || s.raw != nil || s.isStale()) {
+		file, err = s.load()
+	}
 	if err != nil {
-		turn.Release()
+		e.leave(log)
 		return nil, nil, err
 	}
-	if !e.store.inMemory {
-		fsys.Sweep(e.config.StateFile)
+	if left != nil {
+		file = file.With(left.Entries(file, left.Unmade()))
 	}
-	return turn, warnings, nil
+	return file, func() { e.leave(log) }, nil
 }

@@ -3,6 +3,7 @@
 package lock
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -20,6 +21,13 @@ var (
 	// longer than queue_timeout.
 	ErrQueueTimeout = queue.ErrTimeout
 )
+
+// WithNotice returns a context whose operations call notice when they have waited
+// a second for a lock, with a clause that names the holder. Without it, a wait
+// for a directory is a warning in the report.
+func WithNotice(ctx context.Context, notice func(cause string)) context.Context {
+	return queue.WithNotice(ctx, notice)
+}
 
 // A Holder is the content of a lock file that ensure wrote.
 type Holder struct {
@@ -47,6 +55,9 @@ type Status struct {
 	Stale bool `json:"stale"`
 	// Holder is nil unless ensure wrote the file.
 	Holder *Holder `json:"holder"`
+	// Obstacle names another program's kernel lock that would make a write wait,
+	// on a directory above the state file or a recorded path.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 func (s Status) String() string {
@@ -61,13 +72,18 @@ func (s Status) String() string {
 
 // Err returns an error that wraps ErrHeld and names the holder, or nil.
 func (s Status) Err() error {
-	switch {
-	case !s.Locked:
+	if !s.Locked {
 		return nil
-	case s.Holder == nil:
-		return fmt.Errorf("%w: the lock %s is held by someone other than ensure; whoever made the file must remove it", ErrHeld, s.Path)
 	}
-	return fmt.Errorf("%w: the lock %s is held by %v", ErrHeld, s.Path, s.Holder)
+	return fmt.Errorf("%w: %s", ErrHeld, s.Cause())
+}
+
+// Cause says who holds a lock that is held.
+func (s Status) Cause() string {
+	if s.Holder == nil {
+		return fmt.Sprintf("the lock %s is held by someone other than ensure; whoever made the file must remove it", s.Path)
+	}
+	return fmt.Sprintf("the lock %s is held by %v", s.Path, s.Holder)
 }
 
 // A Lease is a hold on the apply lock.

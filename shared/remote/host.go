@@ -8,6 +8,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/rpc"
@@ -88,8 +89,17 @@ func call[In, Out any](ctx context.Context, h *Host, method wire.Method[wire.On[
 		return out, err
 	}
 	lendPlugins(callbacks, h.config.Plugins)
-	out, err = method.Call(ctx, s.peer, wire.On[In]{Config: h.config, Arg: arg}, callbacks)
+	out, err = method.Call(ctx, s.peer, wire.On[In]{Config: h.config, Arg: arg, WantsNotice: lendNotice(ctx, callbacks)}, callbacks)
 	return out, s.explain(err)
+}
+
+// lendNotice passes on what the target says of its waits, if ctx has a listener.
+func lendNotice(ctx context.Context, callbacks rpc.Handlers) bool {
+	wire.Notice.Handle(callbacks, func(_ context.Context, cause string) (wire.None, error) {
+		queue.Announce(ctx, cause)
+		return wire.None{}, nil
+	})
+	return queue.Notice(ctx) != nil
 }
 
 // session never reconnects under a lease, since the lock went with the connection.

@@ -32,7 +32,8 @@ func (h *Host) Lock(ctx context.Context, command string) (*lock.Lease, error) {
 	if err != nil {
 		return nil, err
 	}
-	held, err := wire.Lock.Call(ctx, s.peer, wire.On[string]{Config: h.config, Arg: command}, nil)
+	callbacks := rpc.Handlers{}
+	held, err := wire.Lock.Call(ctx, s.peer, wire.On[string]{Config: h.config, Arg: command, WantsNotice: lendNotice(ctx, callbacks)}, callbacks)
 	if err != nil {
 		return nil, s.explain(err)
 	}

@@ -100,6 +100,15 @@ func (f *File) Update(entries map[string]*Entry) (changed bool) {
 	return changed || len(removed) > 0 || added != nil
 }
 
+// With returns a copy that is updated with entries, or f itself if none differs.
+func (f *File) With(entries map[string]*Entry) *File {
+	next := &File{AppliedAt: f.AppliedAt, records: slices.Clone(f.records)}
+	if !next.Update(entries) {
+		return f
+	}
+	return next
+}
+
 const (
 	resourcesOpen  = `"resources": [`
 	entrySeparator = ",\n    "

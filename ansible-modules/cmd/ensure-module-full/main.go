@@ -7,12 +7,15 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/hosttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/manifesttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 )
 
 // version is set by the build.
 var version = "dev"
 
 func main() {
+	crash.Guard()
+	defer crash.Exit()
 	protocol.ServeIfAsked()
 	tasks := hosttask.Tasks()
 	tasks["manifest"] = manifesttask.Run

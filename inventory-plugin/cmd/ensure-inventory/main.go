@@ -7,12 +7,15 @@ import (
 	"runtime/debug"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 )
 
 // version is set by the linker.
 var version = "dev"
 
 func main() {
+	crash.Guard()
+	defer crash.Exit()
 	// A run is short and keeps most of what it reads, so collecting less often is faster for little more memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)

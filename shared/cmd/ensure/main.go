@@ -8,11 +8,16 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/root"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 )
 
 var version = "0.0.0-dev"
 
-func main() { os.Exit(int(run())) }
+func main() {
+	crash.Guard()
+	defer crash.Exit()
+	os.Exit(int(run()))
+}
 
 func run() cli.Exit {
 	cmd, err := root.New(version).ExecuteC()

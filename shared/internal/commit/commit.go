@@ -1,21 +1,23 @@
-// Package commit carries out a plan's changes.
+// Package commit carries out a plan's changes, all or none.
 //
-// All that is likely to fail comes first, out of sight: new files are written
-// beside their targets, synced and validated. A failure there changes nothing.
-// Only then are they renamed into place.
+// Stage does all that is likely to fail, out of sight: new files are written
+// beside their targets, synced and validated. Publish renames them into place,
+// and keeps what they displace under hidden names. Until Settle drops those,
+// Undo can put everything back.
 package commit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 )
@@ -36,174 +38,156 @@ type Change struct {
 	BackupPath string
 	Warning    string
 
-	pending *fsys.Pending
+	step Step
+	// staged describes the new version, once it is written.
+	staged fsys.Info
 }
 
-// workers lets fsyncs overlap, so that the file system can join them.
-const workers = 16
+// A Batch is changes that are made together, parents first.
+type Batch []*Change
 
-// Run makes the changes, which come parents first. Progress may be nil. After
-// an error, Done tells which were made.
-func Run(ctx context.Context, changes []*Change, progress func(done, total int)) error {
-	defer func() {
-		for _, c := range changes {
-			c.pending.Discard()
-		}
-	}()
-	opened, err := openDirs(changes)
-	if err == nil {
-		err = stageAll(ctx, changes, progress)
-	}
-	// A change of attributes alone can be taken back, so it goes before the renames.
-	for _, c := range changes {
-		if err == nil && c.After.Type != fsys.Dir && !c.Rewritten() {
-			opened, err = append(opened, c), c.setAttrs(c.attrs())
+// Dirs returns the directories whose locks cover the batch.
+func (b Batch) Dirs() (dirs []string) {
+	for _, c := range b {
+		if c.Before.Type == fsys.Dir && c.After.Exists() {
+			dirs = append(dirs, c.Path)
+		} else {
+			dirs = append(dirs, filepath.Dir(c.Path))
 		}
 	}
-	if err != nil {
-		for _, c := range changes {
-			c.pending.Discard()
-		}
-		return errors.Join(err, rollBack(opened))
-	}
-	return errors.Join(finishAll(changes), syncDirs(changes))
+	return dirs
 }
 
-// openDirs creates directories and sets their attributes before anything goes
-// into them, so that new files inherit from them. The owner keeps its access
-// until the end.
-func openDirs(changes []*Change) (opened []*Change, err error) {
-	for _, c := range changes {
-		if c.After.Type != fsys.Dir {
+// Verify fails if a path that is to change is not as the plan read it.
+func (b Batch) Verify() error {
+	for _, c := range b {
+		now, err := fsys.Lstat(c.Path)
+		if err != nil {
+			return err
+		}
+		asRead := now == c.Info
+		switch {
+		case c.After.Type == fsys.Dir && !c.Before.Exists():
+			asRead = asRead || isOwnDir(now)
+		case c.Before.Type == fsys.Dir || !c.Rewritten():
+			asRead = now.Type == c.Info.Type && now.Inode == c.Info.Inode
+		}
+		if !asRead {
+			return c.overtaken()
+		}
+		if c.staged.Type == fsys.Missing {
 			continue
 		}
-		if !c.Before.Exists() {
-			if err := fsys.Mkdir(c.Path, c.creationPerm()|0o700); err != nil && !isOwnDir(c.Path) {
-				return opened, err
-			}
-		}
-		opened = append(opened, c)
-		attrs := c.attrs()
-		if attrs.Mode != fsys.Leave {
-			attrs.Mode |= 0o700
-		}
-		if err := c.setAttrs(attrs); err != nil {
-			return opened, err
+		if staged, _ := fsys.Lstat(c.step.hidden(tempSuffix)); !staged.SameFile(c.staged) {
+			return c.overtaken()
 		}
 	}
-	return opened, nil
+	return nil
 }
 
-// isOwnDir forgives a directory that appeared since the plan: another ensure
-// makes the one for its state file before it can lock anything there.
-func isOwnDir(path string) bool {
-	info, _ := fsys.Lstat(path)
-	return info.Type == fsys.Dir && info.UID == os.Geteuid()
+func (c *Change) overtaken() error {
+	return fmt.Errorf("%s was changed after it was read, by another program, and is left as it is; run again", c.Path)
 }
 
-func rollBack(opened []*Change) (err error) {
-	for _, c := range slices.Backward(opened) {
-		if !c.Before.Exists() {
-			err = errors.Join(err, fsys.Remove(c.Path, fsys.Dir))
-		} else if now, _ := fsys.Lstat(c.Path); now.Attrs != c.Before.Attrs {
-			err = errors.Join(err, fsys.SetAttrs(c.Path, c.Before.Type, c.Before.Attrs))
+// Prepare chooses how each change will be made, and returns the steps.
+func (b Batch) Prepare() (steps []Step, err error) {
+	for _, c := range b {
+		if err := c.chooseStep(); err != nil {
+			return nil, err
+		}
+		steps = append(steps, c.step)
+	}
+	return steps, nil
+}
+
+// Stage writes and validates the new versions. Progress may be nil.
+func (b Batch) Stage(ctx context.Context, progress func(done, total int)) error {
+	for _, c := range b {
+		if err := c.stageDir(); err != nil {
+			return err
 		}
 	}
-	return err
-}
-
-func stageAll(ctx context.Context, changes []*Change, progress func(done, total int)) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
 	var mu sync.Mutex
 	done := 0
-	for _, c := range changes {
-		group.Go(func() error {
-			err := context.Cause(ctx)
-			if err == nil && c.After.Type == fsys.File && c.Rewritten() {
-				err = c.stage(ctx)
-			}
-			if progress != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				done++
-				progress(done, len(changes))
-			}
-			return err
-		})
+	err := Each(ctx, b, func(ctx context.Context, c *Change) error {
+		err := c.stage(ctx)
+		if progress != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			progress(done, len(b))
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return group.Wait()
+	return b.validate(ctx)
 }
 
-// finishAll goes children first, so that a directory is empty when it is
-// removed, and closed only when it is full. After a failure it still gives the
-// directories their modes.
-func finishAll(changes []*Change) (err error) {
-	for _, c := range slices.Backward(changes) {
-		if c.After.Type != fsys.Dir && !c.Rewritten() {
-			c.Done = true
-		} else if err == nil || c.After.Type == fsys.Dir {
-			failure := c.finish()
-			c.Done, err = failure == nil, errors.Join(err, failure)
-		}
-	}
-	return err
-}
-
-func (c *Change) finish() error {
-	if c.Before.Type == fsys.File && c.Rewritten() {
-		if now, err := fsys.Lstat(c.Path); err != nil || now != c.Info {
-			return errors.Join(err, fmt.Errorf("%s was changed after it was read, by another program, and is left as it is; run again", c.Path))
-		}
-		if err := c.backUp(); err != nil {
+// Publish makes the staged changes, durably. It goes children first, so that a
+// directory is seen to be empty before it is removed.
+func (b Batch) Publish() error {
+	dirs, going := map[string]bool{}, map[string]bool{}
+	for _, c := range slices.Backward(b) {
+		if err := c.publish(going); err != nil {
 			return err
 		}
-	}
-	switch {
-	case !c.After.Exists():
-		return fsys.Remove(c.Path, c.Before.Type)
-	case c.After.Type == fsys.Link && c.Rewritten():
-		return fsys.Symlink(c.Path, c.After.Content.String(), c.attrs())
-	case c.pending != nil:
-		return c.install()
-	}
-	return c.setAttrs(c.attrs())
-}
-
-// attrs returns what is to be set exactly.
-func (c *Change) attrs() fsys.Attrs {
-	if c.Before.Exists() {
-		return c.After.Attrs
-	}
-	return c.Asked
-}
-
-func (c *Change) setAttrs(attrs fsys.Attrs) error {
-	if attrs == (fsys.Attrs{Mode: fsys.Leave, UID: fsys.Leave, GID: fsys.Leave}) {
-		return nil
-	}
-	return fsys.SetAttrs(c.Path, c.After.Type, attrs)
-}
-
-// creationPerm admits only the creator where the mode will be set afterwards.
-func (c *Change) creationPerm() int {
-	if c.attrs().Mode != fsys.Leave {
-		return 0o600
-	}
-	return c.Perm
-}
-
-func syncDirs(changes []*Change) error {
-	dirs := map[string]bool{}
-	for _, c := range changes {
-		if c.Done && c.Rewritten() {
+		if c.Rewritten() && !going[c.Path] {
 			dirs[filepath.Dir(c.Path)] = true
 		}
 	}
-	var group errgroup.Group
+	maps.DeleteFunc(dirs, func(dir string, _ bool) bool { return going[dir] })
+	return syncDirs(dirs)
+}
+
+func syncDirs(dirs map[string]bool) error {
+	return Each(context.Background(), slices.Collect(maps.Keys(dirs)), func(_ context.Context, dir string) error { return fsys.SyncDir(dir) })
+}
+
+// Undo takes back, durably, what Publish has done. Done stays set where that fails.
+func (b Batch) Undo() (err error) {
+	for _, c := range b {
+		if !c.Done {
+			continue
+		}
+		if failure := c.undo(); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s could not be put back: %w", c.Path, failure))
+			continue
+		}
+		c.Done, c.BackupPath = false, ""
+		err = errors.Join(err, fsys.SyncDir(filepath.Dir(c.Path)))
+	}
+	return err
+}
+
+// Settle ends a prepared batch, whatever became of it. It leaves each path as
+// Done says, with no hidden file beside it.
+func (b Batch) Settle() (err error) {
+	dirs := map[string]bool{}
+	for _, c := range slices.Backward(b) {
+		err = errors.Join(err, c.step.settle(c.Done))
+		if c.Done && c.step.Type == fsys.Dir && c.step.Action == remove {
+			dirs[filepath.Dir(c.Path)] = true
+		}
+	}
+	return errors.Join(err, syncDirs(dirs))
+}
+
+// Each works on items side by side, so that the file system can join their
+// syncs. It stops at the first error, and a panic is one.
+func Each[T any](ctx context.Context, items []T, work func(context.Context, T) error) error {
+	const workers = 16
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
-	for dir := range dirs {
-		group.Go(func() error { return fsys.SyncDir(dir) })
+	for _, item := range items {
+		group.Go(func() (err error) {
+			defer crash.Recover(&err)
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return work(ctx, item)
+		})
 	}
 	return group.Wait()
 }

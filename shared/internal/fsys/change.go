@@ -1,6 +1,7 @@
 package fsys
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,23 +46,31 @@ func Remove(path string, t Type) error {
 	return err
 }
 
-// Symlink makes path a link to target, atomically if one is there already.
-func Symlink(path, target string, attrs Attrs) error {
-	temp, err := createBeside(path, func(dir int, name string) error { return unix.Symlinkat(target, dir, name) })
-	if err != nil {
+// RemoveAll removes a directory of our own making, with all that is in it.
+func RemoveAll(path string) error {
+	info, err := Lstat(path)
+	if err != nil || info.Type == Missing {
 		return err
 	}
-	if err = SetAttrs(temp, Link, attrs); err == nil {
-		err = Rename(temp, path)
+	if info.Type == Dir && !IsMount(path) {
+		names, _ := Names(path) // what it misses fails the removal
+		for _, name := range names {
+			err = errors.Join(err, RemoveAll(filepath.Join(path, name)))
+		}
 	}
-	if err != nil {
-		_ = Remove(temp, Link)
-	}
-	return err
+	return errors.Join(err, Remove(path, info.Type))
+}
+
+// Symlink makes a link to target at path, which must not exist.
+func Symlink(path, target string) error {
+	return at("create", path, func(dir int, name string) error { return unix.Symlinkat(target, dir, name) })
 }
 
 // SetAttrs changes the attributes of what stands at path, which has type t.
 func SetAttrs(path string, t Type, attrs Attrs) error {
+	if attrs == (Attrs{Mode: Leave, UID: Leave, GID: Leave}) {
+		return nil
+	}
 	if t == Link {
 		return at("change the owner of", path, func(dir int, name string) error {
 			return unix.Fchownat(dir, name, attrs.UID, attrs.GID, unix.AT_SYMLINK_NOFOLLOW)
@@ -92,7 +101,7 @@ func SetAttrs(path string, t Type, attrs Attrs) error {
 	if err := setMode(fd, path, attrs.Mode); err != nil {
 		return err
 	}
-	return flush(file)
+	return Sync(file)
 }
 
 // setOwner comes before setMode, since it can clear the special bits.
@@ -107,6 +116,9 @@ func setOwner(fd int, path string, attrs Attrs) error {
 func setMode(fd int, path string, mode int) error {
 	if now, err := fstat(fd); mode == Leave || err == nil && now.Mode == mode {
 		return nil
+	}
+	if err := BeforeChange("set the mode of", path); err != nil {
+		return err
 	}
 	if err := unix.Fchmod(fd, uint32(mode)); err != nil {
 		return pathError("set the mode of", path, err)
@@ -128,18 +140,67 @@ func SyncDir(path string) error {
 		return err
 	}
 	defer dir.Close()
-	return flush(dir)
+	return Sync(dir)
 }
 
-// flush accepts file systems that have nothing to sync, such as /proc.
-func flush(file *os.File) error {
-	if err := file.Sync(); !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOTSUP) {
+// Rename moves from to the name to, in place of what is there.
+func Rename(from, to string) error { return between("replace", from, to, unix.Renameat) }
+
+// RenameNew is Rename, but fails with fs.ErrExist if something is there.
+func RenameNew(from, to string) error {
+	err := between("create", from, to, renameNew)
+	if !errors.Is(err, unix.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	return nil
+	// NFS and older kernels have no such rename, and some file systems no links.
+	switch err := HardLink(from, to); {
+	case err == nil:
+		return Remove(from, File)
+	case errors.Is(err, fs.ErrExist):
+		return err
+	}
+	return Rename(from, to)
 }
 
-// Rename moves a file within its directory.
-func Rename(from, to string) error {
-	return at("replace", to, func(dir int, name string) error { return unix.Renameat(dir, filepath.Base(from), dir, name) })
+// HardLink gives a file or symlink the further name to, which must not exist.
+func HardLink(from, to string) error {
+	return between("create", from, to, func(fromDir int, fromName string, toDir int, toName string) error {
+		return unix.Linkat(fromDir, fromName, toDir, toName, 0)
+	})
 }
+
+// between runs a call relative to the directories that hold two paths.
+func between(op, from, to string, call func(fromDir int, fromName string, toDir int, toName string) error) error {
+	fromDir, err := openNoFollow(filepath.Dir(from), searchOnly|unix.O_DIRECTORY)
+	if err != nil {
+		return pathError(op, to, err)
+	}
+	defer unix.Close(fromDir)
+	return at(op, to, func(dir int, name string) error { return call(fromDir, filepath.Base(from), dir, name) })
+}
+
+// at runs a call that changes path, relative to the directory that holds it.
+func at(op, path string, call func(dir int, name string) error) error {
+	if err := BeforeChange(op, path); err != nil {
+		return pathError(op, path, err)
+	}
+	dir, err := openNoFollow(filepath.Dir(path), searchOnly|unix.O_DIRECTORY)
+	if err == nil {
+		err = retry(func() error { return call(dir, filepath.Base(path)) })
+		_ = unix.Close(dir)
+	}
+	return pathError(op, path, err)
+}
+
+// Sibling names a hidden file beside path. The name is fixed, so that the next
+// run finds what a killed one left; the caller's lock keeps others off it.
+func Sibling(path, suffix string) string {
+	dir, name := filepath.Split(path)
+	if len(name) > 200 {
+		name = fmt.Sprintf("%x", sha256.Sum256([]byte(name)))
+	}
+	return dir + "." + name + suffix
+}
+
+// MayWrite reports whether this user may add names to a directory.
+func MayWrite(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }

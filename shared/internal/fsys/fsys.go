@@ -13,7 +13,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -49,10 +48,17 @@ const Leave = -1
 type Info struct {
 	Type Type
 	Attrs
-	Size       int64
-	Links      uint64
-	Dev, Inode uint64
-	changed    unix.Timespec
+	Size             int64
+	Links            uint64
+	Dev, Inode       uint64
+	written, changed unix.Timespec
+}
+
+// SameFile reports whether two Infos show one file with the same content and
+// attributes, though it may have gained or lost a name between them.
+func (i Info) SameFile(other Info) bool {
+	i.Links, i.changed = other.Links, other.changed
+	return i == other
 }
 
 // Lstat describes path. A missing path is no error.
@@ -78,7 +84,8 @@ func infoOf(st *unix.Stat_t) Info {
 	info := Info{
 		Type:  Other,
 		Attrs: Attrs{Mode: int(st.Mode & 0o7777), UID: int(st.Uid), GID: int(st.Gid)},
-		Size:  st.Size, Links: uint64(st.Nlink), Dev: uint64(st.Dev), Inode: st.Ino, changed: st.Ctim,
+		Size:  st.Size, Links: uint64(st.Nlink), Dev: uint64(st.Dev), Inode: st.Ino,
+		written: st.Mtim, changed: st.Ctim,
 	}
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
@@ -120,6 +127,23 @@ func OpenDir(path string) (*os.File, error) {
 		return nil, pathError("open", path, err)
 	}
 	return os.NewFile(uintptr(fd), path), nil
+}
+
+// OpenLog opens a private file for reading and appending, and creates it if it
+// is missing.
+func OpenLog(path string) (*os.File, error) {
+	fd, err := unix.Open(path, unix.O_RDWR|unix.O_APPEND|unix.O_CREAT|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
+// StandsAt reports whether path still names an open file.
+func StandsAt(file *os.File, path string) bool {
+	opened, _ := file.Stat()
+	there, _ := os.Lstat(path)
+	return opened != nil && there != nil && os.SameFile(opened, there)
 }
 
 // ReadFile returns a regular file's bytes, or an error if there are over limit.
@@ -188,16 +212,6 @@ func Names(path string) ([]string, error) {
 // Within reports whether path is dir or lies under it.
 func Within(path, dir string) bool {
 	return dir == "/" || strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/')
-}
-
-// at runs a call relative to the directory that holds path.
-func at(op, path string, call func(dir int, name string) error) error {
-	dir, err := openNoFollow(filepath.Dir(path), searchOnly|unix.O_DIRECTORY)
-	if err == nil {
-		err = retry(func() error { return call(dir, filepath.Base(path)) })
-		_ = unix.Close(dir)
-	}
-	return pathError(op, path, err)
 }
 
 func retry(call func() error) error {

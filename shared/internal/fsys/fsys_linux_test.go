@@ -2,6 +2,7 @@ package fsys
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -26,7 +27,7 @@ func TestNoComponentMayBeASymlink(t *testing.T) {
 			_ = unix.Close(fd)
 		}
 	}
-	if _, err := Begin(lab.Path("swapped/new"), 0o600); err == nil {
+	if err := (NewFile{Path: lab.Path("swapped/new"), Attrs: Private}).Create(t.Context(), strings.NewReader("")); err == nil {
 		t.Error("a file was created through a symlink")
 	}
 }

@@ -14,4 +14,11 @@ func openNoFollow(path string, flags int) (fd int, err error) {
 
 func mountRoot(string) (is, known bool) { return false, false }
 
-func allocate(int, int64) error { return nil }
+func renameNew(fromDir int, from string, toDir int, to string) error {
+	return unix.RenameatxNp(fromDir, from, toDir, to, unix.RENAME_EXCL)
+}
+
+// MayRemoveDir fails if the directory could not be removed once it is empty.
+func MayRemoveDir(path string) error {
+	return at("remove", path, func(dir int, _ string) error { return unix.Faccessat(dir, ".", unix.W_OK, unix.AT_EACCESS) })
+}

@@ -53,9 +53,14 @@ func mountRoot(path string) (is, known bool) {
 	return st.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0, err == nil && st.Attributes_mask&unix.STATX_ATTR_MOUNT_ROOT != 0
 }
 
-func allocate(fd int, size int64) error {
-	err := retry(func() error { return unix.Fallocate(fd, unix.FALLOC_FL_KEEP_SIZE, 0, size) })
-	if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
+func renameNew(fromDir int, from string, toDir int, to string) error {
+	return unix.Renameat2(fromDir, from, toDir, to, unix.RENAME_NOREPLACE)
+}
+
+// MayRemoveDir fails if the directory could not be removed once it is empty.
+// Linux checks every right to unlink a name before it sees that it is a directory.
+func MayRemoveDir(path string) error {
+	if err := Remove(path, File); !errors.Is(err, unix.EISDIR) {
 		return err
 	}
 	return nil

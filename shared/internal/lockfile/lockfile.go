@@ -1,9 +1,9 @@
-// Package lockfile reads and makes the apply lock. Its callers hold a turn in
-// the lock file's directory.
+// Package lockfile reads and makes the apply lock.
 package lockfile
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
@@ -45,16 +46,26 @@ func Inspect(path string) (lock.Status, error) {
 		status.Holder = &holder
 		return status, nil
 	}
-	if !standsAt(file, path) { // released while we looked
+	if !fsys.StandsAt(file, path) { // released while we looked
 		return Inspect(path)
 	}
 	return lock.Status{Path: path, Stale: true, Holder: &holder}, nil
 }
 
-func standsAt(file *os.File, path string) bool {
-	opened, _ := file.Stat()
-	there, _ := os.Lstat(path)
-	return opened != nil && there != nil && os.SameFile(opened, there)
+// Await sleeps until the holder of a lock lets go, or for at most limit. The
+// removal of a file that ensure did not write can only be looked for.
+func Await(ctx context.Context, status lock.Status, limit time.Duration) {
+	if status.Holder != nil {
+		file, err := fsys.Open(status.Path)
+		if err == nil && queue.Lock(queue.WithNotice(ctx, nil), file, false, time.Now().Add(limit)) == nil {
+			queue.Unlock(file)
+		}
+		return
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(min(limit, 250*time.Millisecond)):
+	}
 }
 
 // A Held is a lock file that this process made.
@@ -64,31 +75,30 @@ type Held struct {
 	file *os.File
 }
 
-// Create makes the lock file. It appears whole and with its kernel lock taken,
-// so no moment of death leaves a file that cannot be proved stale.
-func Create(path, command string) (*Held, error) {
+// Create makes the lock file, by way of the caller's own temp. It appears whole
+// and with its kernel lock taken, so no moment of death leaves a file that cannot
+// be proved stale.
+func Create(ctx context.Context, path, temp, command string) (*Held, error) {
 	host, _ := os.Hostname()
 	holder := lock.Holder{
 		Format: format, ID: rand.Text(), Command: command, PID: os.Getpid(),
 		User: account.UserName(os.Geteuid()), Host: host, Since: time.Now().UTC().Truncate(time.Second),
 	}
 	data, _ := json.Marshal(holder)
-	pending, err := fsys.Begin(path, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot create the lock: %w", err)
-	}
-	defer pending.Discard()
 	held := &Held{ID: holder.ID, path: path}
-	err = pending.Fill(bytes.NewReader(append(data, '\n')), fsys.Attrs{Mode: 0o644, UID: fsys.Leave, GID: fsys.Leave}, "")
+	_ = fsys.RemoveAll(temp)
+	defer func() { _ = fsys.Remove(temp, fsys.File) }()
+	next := fsys.NewFile{Path: temp, Name: path, Perm: 0o600, Attrs: fsys.Attrs{Mode: 0o644, UID: fsys.Leave, GID: fsys.Leave}}
+	err := next.Create(ctx, bytes.NewReader(append(data, '\n')))
 	if err == nil {
 		// NFS grants an exclusive lock only on a file that is open for writing.
-		held.file, err = os.OpenFile(pending.Temp, os.O_RDWR|unix.O_NOFOLLOW, 0)
+		held.file, err = os.OpenFile(temp, os.O_RDWR|unix.O_NOFOLLOW, 0)
 	}
 	if err == nil {
 		err = unix.Flock(int(held.file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 	}
 	if err == nil {
-		err = os.Link(pending.Temp, path) // unlike a rename, fails if a file has appeared
+		err = os.Link(temp, path) // unlike a rename, fails if a file has appeared
 	}
 	if err != nil {
 		_ = held.file.Close()
@@ -104,7 +114,7 @@ func Create(path, command string) (*Held, error) {
 // no turn: while the kernel lock is held, no other ensure removes the file.
 func (h *Held) Release() error {
 	defer h.file.Close()
-	if !standsAt(h.file, h.path) {
+	if !fsys.StandsAt(h.file, h.path) {
 		return nil
 	}
 	return fsys.Remove(h.path, fsys.File)

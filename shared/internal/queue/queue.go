@@ -1,5 +1,5 @@
-// Package queue makes operations in one directory take turns, across processes
-// and whichever state file they use.
+// Package queue makes writers in one directory take turns, across processes and
+// releases, and whichever state file they use.
 //
 // The kernel lock is flock on the directory, which is never renamed. A writer
 // also holds a shared lock on every ancestor, so that one lock covers all that
@@ -9,10 +9,8 @@ package queue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,43 +19,65 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
-
-// ErrTimeout is wrapped when a turn did not come in time.
-var ErrTimeout error = option.Advice("{queue_timeout} has passed")
 
 // maxDirs bounds the open descriptors. Past it, a common ancestor is locked.
 const maxDirs = 128
 
-// A Turn is a set of held locks.
+// ErrBusy is returned by a try that would have to wait.
+var ErrBusy = errors.New("the directories are in use")
+
+// A Turn is the right to write in some directories. The zero value covers none.
 type Turn struct {
 	roots map[string]bool
-	files []*os.File
+	// held is by inode, since bind mounts give one directory two paths.
+	held map[[2]uint64]heldDir
 }
 
-// Wait locks the resolved directories: against all others if write is set, else
-// against writers. It holds nothing while it waits, so it cannot deadlock.
-func Wait(ctx context.Context, dirs []string, write bool, timeout time.Duration) (*Turn, error) {
-	deadline := time.Now().Add(timeout)
-	for pause := 200 * time.Microsecond; ; pause = min(2*pause, 20*time.Millisecond) {
-		turn := &Turn{roots: roots(dirs)}
-		busy, err := turn.try(write)
+type heldDir struct {
+	file      *os.File
+	exclusive bool
+}
+
+// Try locks the resolved directories, in addition to those that it holds. After
+// an error it holds none.
+func (t *Turn) Try(dirs []string) error {
+	t.roots = roots(slices.AppendSeq(slices.Clone(dirs), maps.Keys(t.roots)))
+	busy, err := t.try()
+	if busy != "" {
+		err = ErrBusy
+	}
+	if err != nil {
+		t.Release()
+	}
+	return err
+}
+
+// Wait locks the resolved directories. It holds nothing while it sleeps, so it
+// cannot deadlock.
+func (t *Turn) Wait(ctx context.Context, dirs []string, deadline time.Time) error {
+	for {
+		t.roots = roots(dirs)
+		busy, err := t.try()
 		if busy == "" && err == nil {
-			return turn, nil
+			return nil
 		}
-		turn.Release()
+		exclusive := t.roots[busy]
+		t.Release()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if time.Now().After(deadline) {
-			return nil, fmt.Errorf("%w: another process has held the kernel lock on %s for %v", ErrTimeout, busy, timeout)
+		file, err := fsys.OpenDir(busy)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
 		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(pause/2 + rand.N(pause)):
+		if err == nil {
+			err = Lock(ctx, file, exclusive, deadline)
 		}
+		if err != nil {
+			return err
+		}
+		t.held = map[[2]uint64]heldDir{identity(busy): {file, exclusive}}
 	}
 }
 
@@ -87,50 +107,60 @@ func roots(dirs []string) map[string]bool {
 	return found
 }
 
-// try locks from the top down, and returns the directory that is in the way.
-func (t *Turn) try(write bool) (busy string, err error) {
-	wanted := map[string]bool{}
-	for dir := range t.roots {
-		for ; !wanted[dir]; dir = filepath.Dir(dir) {
-			wanted[dir] = true
+// withAncestors lists dirs and all above them, from the top down.
+func withAncestors(dirs map[string]bool) []string {
+	all := map[string]bool{}
+	for dir := range dirs {
+		for ; !all[dir]; dir = filepath.Dir(dir) {
+			all[dir] = true
 		}
 	}
-	// Bind mounts give one directory two paths, which must share a descriptor.
-	held := map[[2]uint64]*os.File{}
-	for _, dir := range slices.Sorted(maps.Keys(wanted)) {
-		exclusive := write && t.roots[dir]
-		info, _ := fsys.Lstat(dir)
-		file := held[[2]uint64{info.Dev, info.Inode}]
-		if file != nil && !exclusive {
+	return slices.Sorted(maps.Keys(all))
+}
+
+func identity(dir string) [2]uint64 {
+	info, _ := fsys.Lstat(dir)
+	return [2]uint64{info.Dev, info.Inode}
+}
+
+// try locks from the top down, and returns the directory that is in the way.
+func (t *Turn) try() (busy string, err error) {
+	if t.held == nil {
+		t.held = map[[2]uint64]heldDir{}
+	}
+	for _, dir := range withAncestors(t.roots) {
+		id, exclusive := identity(dir), t.roots[dir]
+		held, isOpen := t.held[id]
+		if isOpen && (held.exclusive || !exclusive) {
 			continue
 		}
-		if file == nil {
-			switch file, err = fsys.OpenDir(dir); {
-			case errors.Is(err, fs.ErrPermission):
-				continue
-			case errors.Is(err, fs.ErrNotExist):
-				return dir, nil
-			case err != nil:
-				return "", err
-			}
-			t.files, held[[2]uint64{info.Dev, info.Inode}] = append(t.files, file), file
+		if !isOpen {
+			held.file, err = fsys.OpenDir(dir)
 		}
-		how := unix.LOCK_SH
-		if exclusive {
-			how = unix.LOCK_EX
+		switch {
+		case errors.Is(err, fs.ErrPermission):
+			err = nil
+			continue
+		case errors.Is(err, fs.ErrNotExist):
+			return dir, nil
+		case err != nil:
+			return "", err
 		}
-		switch err := unix.Flock(int(file.Fd()), how|unix.LOCK_NB); {
-		case errors.Is(err, unix.EWOULDBLOCK), errors.Is(err, unix.EINTR):
+		t.held[id] = heldDir{held.file, exclusive}
+		switch err := flock(held.file, exclusive, unix.LOCK_NB); {
+		case errors.Is(err, unix.EWOULDBLOCK):
 			return dir, nil
 		case err != nil && exclusive:
-			return "", fmt.Errorf("take the kernel lock on %s: %w", dir, err)
+			return "", err
 		}
 	}
 	return "", nil
 }
 
-// Covers reports whether the turn holds dir.
-func (t *Turn) Covers(dir string) bool { return covers(t.roots, dir) }
+// Covers reports whether the turn holds all of dirs.
+func (t *Turn) Covers(dirs []string) bool {
+	return !slices.ContainsFunc(dirs, func(dir string) bool { return !covers(t.roots, dir) })
+}
 
 func covers(roots map[string]bool, dir string) bool {
 	for !roots[dir] && dir != "/" {
@@ -139,12 +169,20 @@ func covers(roots map[string]bool, dir string) bool {
 	return roots[dir]
 }
 
+// ReleaseAncestors keeps only the directories that are written in, until the next Try.
+func (t *Turn) ReleaseAncestors() {
+	for id, held := range t.held {
+		if !held.exclusive {
+			Unlock(held.file)
+			delete(t.held, id)
+		}
+	}
+}
+
 // Release lets others in.
 func (t *Turn) Release() {
-	for _, file := range slices.Backward(t.files) {
-		// A child that is between fork and exec would keep the lock past Close.
-		_ = unix.Flock(int(file.Fd()), unix.LOCK_UN)
-		_ = file.Close()
+	for _, held := range t.held {
+		Unlock(held.file)
 	}
-	t.files = nil
+	*t = Turn{}
 }

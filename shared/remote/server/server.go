@@ -82,12 +82,16 @@ func on[In, Out any](s *server, method func(*engine.Engine, context.Context, In)
 		if err != nil {
 			return out, err
 		}
+		if call.WantsNotice {
+			caller := ctx
+			ctx = lock.WithNotice(ctx, func(cause string) { _, _ = wire.Notice.CallBack(caller, cause) })
+		}
 		return method(e, ctx, call.Arg)
 	}
 }
 
 // engine returns the one engine of a configuration, so that concurrent requests
-// share writes of the state file.
+// share one reading of the state file.
 func (s *server) engine(config engine.Config) (*engine.Engine, error) {
 	key, err := rpc.Marshal(config)
 	if err != nil {

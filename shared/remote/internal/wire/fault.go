@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"syscall"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
@@ -21,6 +22,8 @@ var identities = map[string]error{
 	"no_state":      state.ErrMissing,
 	"not_exist":     fs.ErrNotExist,
 	"permission":    fs.ErrPermission,
+	"no_space":      syscall.ENOSPC,
+	"no_quota":      syscall.EDQUOT,
 	"canceled":      context.Canceled,
 	"deadline":      context.DeadlineExceeded,
 }

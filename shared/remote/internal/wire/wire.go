@@ -52,6 +52,7 @@ const (
 	PluginGet    Method[Edit, Found]            = 39
 	PluginSet    Method[Edit, []byte]           = 40
 	PluginRemove Method[Edit, []byte]           = 41
+	Notice       Method[string, None]           = 63
 )
 
 // None stands for no argument or no result.
@@ -61,6 +62,8 @@ type None struct{}
 type On[T any] struct {
 	Config engine.Config
 	Arg    T
+	// WantsNotice asks for a call of Notice when the engine waits.
+	WantsNotice bool
 }
 
 // A Request is an engine.Request, with its specs apart.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 )
 
 func newApply() *cobra.Command {
@@ -62,6 +63,9 @@ func applyLocked(ctx context.Context, host engine.Host, request engine.Request) 
 		return host.Apply(ctx, request)
 	}
 	lease, err := host.Lock(ctx, "ensure apply")
+	if fsys.IsFull(err) { // what needs no room is still one operation, and waits its turn
+		return host.Apply(ctx, request)
+	}
 	if err != nil {
 		return engine.Report{}, err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/plugin"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
@@ -68,6 +69,7 @@ func (h *hostFlags) withEach(cmd *cobra.Command, stateFiles []string, run func(c
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), endingSignals...)
 	defer stop()
+	ctx = lock.WithNotice(ctx, func(cause string) { cmd.PrintErrln("waiting:", cause) })
 	if client != nil {
 		defer client.Close()
 	}

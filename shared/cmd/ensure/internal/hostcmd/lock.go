@@ -37,6 +37,9 @@ func newLockStatus() *cobra.Command {
 				err = cli.PrintJSON(cmd, status)
 			default:
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), status)
+				if status.Obstacle != "" {
+					cli.Warn(cmd, "a write would have to wait: "+status.Obstacle)
+				}
 			}
 			if err == nil && status.Locked {
 				return cli.Locked
