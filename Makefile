@@ -95,6 +95,7 @@ bench:
 
 docs:
 	@.ci/tools terraform
+	go test -trimpath -count=1 ./ansible-modules/internal/hosttask -run Fresh -update
 	go test -trimpath -count=1 ./docs -update
 
 install: build

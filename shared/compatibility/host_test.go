@@ -118,7 +118,7 @@ func TestTheStateFile(t *testing.T) {
 			wantExit(lab, lab.Run("ensure", "drift"), 3, edited[:len(edited)-1]...)
 		}
 		reader.MustRun("ensure", "apply", "site.yml")
-		wantExit(writer, writer.Run("ensure", "drift", "--strict"), 0)
+		wantExit(writer, writer.Run("ensure", "drift"), 0)
 	})
 }
 

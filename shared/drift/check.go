@@ -34,7 +34,7 @@ func (c Checker) Check(ctx context.Context, file *state.File, query Query) (Repo
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(entries)) {
 		workers.Go(func() {
-			w := worker{Checker: c, Query: query, file: file, disk: view.New(), judge: claim.NewJudge(ctx, c.Plugins)}
+			w := worker{Checker: c, Query: query, file: file, disk: view.New(), kinds: claim.NewKinds(ctx, c.Plugins), ctx: ctx}
 			for i := int(next.Add(1)) - 1; i < len(entries) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				findings[i] = w.check(entries[i])
 			}
@@ -73,7 +73,9 @@ type worker struct {
 	Query
 	file  *state.File
 	disk  *view.View
-	judge *claim.Judge
+	ctx context.Context
+	kinds claim.Kinds
+	attributes claim.Attributes
 	// seen holds the nodes of the current entry, to be freed after it.
 	seen []*view.Node
 }
@@ -89,7 +91,8 @@ func (w *worker) check(entry *state.Entry) (findings []Entry) {
 		return w.checkWhole(entry, Drifted, "")
 	}
 	for _, c := range entry.Claims {
-		if w.selects(c) {
+		// A path inside a recursion is checked from the root, for as long as it is there.
+		if w.selects(c) && !claim.IsInherited(c) && w.ctx.Err() == nil {
 			findings = append(findings, w.checkClaim(entry, c)...)
 		}
 	}
@@ -115,7 +118,7 @@ func (w *worker) checkWhole(entry *state.Entry, status, where string) []Entry {
 
 func (w *worker) checkClaim(entry *state.Entry, c state.Claim) (findings []Entry) {
 	report := func(path, status, reason string) []Entry {
-		findings = append(findings, Entry{Path: path, Status: status, Reason: reason, Manager: c.Manager, Kind: c.Kind, Key: c.Key})
+		findings = append(findings, Entry{Path: path, Status: status, Reason: reason, Manager: c.Manager, Kind: c.Kind, Key: claim.ShownKey(c)})
 		return findings
 	}
 	node, err := w.locate(entry.Path, c)
@@ -123,7 +126,7 @@ func (w *worker) checkClaim(entry *state.Entry, c state.Claim) (findings []Entry
 		return report(entry.Path, Unchecked, err.Error())
 	}
 	var reasons []string
-	switch reason, err := w.judge.Content(c, node.Before); {
+	switch reason, err := w.kinds.CheckContent(c, node.Before); {
 	case errors.Is(err, claim.ErrNoDigest) && entry.SHA256 != "":
 		findings = w.checkWhole(entry, Drifted, "")
 	case errors.Is(err, claim.ErrNoDigest):
@@ -132,28 +135,26 @@ func (w *worker) checkClaim(entry *state.Entry, c state.Claim) (findings []Entry
 	case reason != "":
 		reasons = append(reasons, reason)
 	}
-	for _, attr := range claim.Attrs {
-		if reason := w.judge.Attr(attr, c, node.Before); reason != "" && node.Before.Exists() {
-			reasons = append(reasons, reason)
-		}
-	}
+	reasons = append(reasons, w.wrongAttributes(c, node)...)
 	if reasons != nil {
 		report(entry.Path, Drifted, strings.Join(reasons, "; "))
 	}
-
-	if purge, ok := claim.PurgeOf(c, node.Path); ok && node.Before.Type == fsys.Dir {
-		purge.Spared = func(path string) bool {
-			return w.isMember(path, entry.Path, c.Manager) || w.Ignore != nil && w.Ignore(path)
-		}
-		extras, err := purge.Extras(node)
-		if err != nil {
-			return report(entry.Path, Unchecked, err.Error())
-		}
-		for _, extra := range extras {
-			report(extra.Path, Drifted, "is not in the source of the tree "+entry.Path)
-		}
+	if node.Before.Type != fsys.Dir {
+		return findings
+	}
+	if err := w.checkInside(c, node, func(path, reason string) { report(path, Drifted, reason) }); err != nil {
+		report(entry.Path, Unchecked, err.Error())
 	}
 	return findings
+}
+
+func (w *worker) wrongAttributes(c state.Claim, node *view.Node) (reasons []string) {
+	for _, attr := range claim.Attrs {
+		if reason := w.attributes.Check(attr, c, node.Before); reason != "" && node.Before.Exists() {
+			reasons = append(reasons, reason)
+		}
+	}
+	return reasons
 }
 
 // locate goes where applying the claim again would go.
@@ -161,20 +162,13 @@ func (w *worker) locate(path string, c state.Claim) (node *view.Node, err error)
 	if c.Via != "" {
 		path = c.Via
 	}
-	if c.Kind == "link" || c.Kind == "tree" && c.Key != "" {
-		node, err = w.disk.At(path)
-	} else {
+	if claim.Follows(c) {
 		node, err = w.disk.Follow(path)
+	} else {
+		node, err = w.disk.At(path)
 	}
 	if err == nil {
 		w.seen = append(w.seen, node)
 	}
 	return node, err
-}
-
-func (w *worker) isMember(path, root, manager string) bool {
-	entry := w.file.Get(path)
-	return entry != nil && slices.ContainsFunc(entry.Claims, func(c state.Claim) bool {
-		return c.Kind == "tree" && c.Key == root && c.Manager == manager
-	})
 }

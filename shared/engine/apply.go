@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -26,7 +25,7 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 		return Report{}, joinFaults(request.Specs, faults)
 	}
 	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
-		p, faults := plan.Apply(host, resources, instance, request.Check && request.Tentative)
+		p, faults := plan.Apply(ctx, host, resources, instance, request.Check && request.Tentative)
 		if faults == nil && request.RecordOnly && len(p.Changes) > 0 {
 			return nil, ErrDiffers
 		}
@@ -41,7 +40,7 @@ func (e *Engine) Destroy(ctx context.Context, ending Instance, check bool) (Repo
 		return Report{}, err
 	}
 	report, err := e.execute(ctx, Request{Check: check}, func(host plan.Host) (*plan.Plan, error) {
-		return plan.Destroy(host, *instance)
+		return plan.Destroy(ctx, host, *instance)
 	})
 	if len(report.Resources) > 0 && len(instance.Entries) > 0 {
 		report.Resources[0].Kind, report.Resources[0].Path = instance.Entries[0].Claims[0].Kind, instance.Entries[0].Path
@@ -68,7 +67,7 @@ func (e *Engine) execute(ctx context.Context, request Request, makePlan planner)
 			return report, err
 		}
 		defer leave()
-		_, report, err = op.plan(ctx, recorded)
+		_, report, err = op.plan(recorded)
 		return report, err
 	}
 	e.operations.Add(1)
@@ -105,9 +104,9 @@ type planner func(plan.Host) (*plan.Plan, error)
 
 func (o *operation) warn(warnings ...string) { o.warnings = append(o.warnings, warnings...) }
 
-func (o *operation) plan(ctx context.Context, recorded *state.File) (*plan.Plan, Report, error) {
+func (o *operation) plan(recorded *state.File) (*plan.Plan, Report, error) {
 	p, err := o.planner(plan.Host{
-		State: recorded, Judge: claim.NewJudge(ctx, o.config.Plugins), OriginalsDir: o.store.originalsDir(), Own: o.owns, Needed: o.needs,
+		State: recorded, Plugins: o.config.Plugins, OriginalsDir: o.store.originalsDir(), Own: o.owns, Needed: o.needs,
 	})
 	if err != nil {
 		return nil, Report{}, err

@@ -35,7 +35,7 @@ func TestManyLinesAreOneWrite(t *testing.T) {
 	r.want("state writes", r.engine.Stats().StateWrites, 1)
 }
 
-func TestEntriesThatFightAreRefused(t *testing.T) {
+func TestEntriesThatConflictAreRefused(t *testing.T) {
 	for name, specs := range map[string][]spec{
 		"one key":                 {line("f", "k 1"), line("f", "k 2")},
 		"a key and a pattern":     {line("f", "k 1"), line("f", "k 2", "regexp", "^k")},
@@ -46,7 +46,7 @@ func TestEntriesThatFightAreRefused(t *testing.T) {
 		"a file in a removed dir": {file("d/f", ""), of("dir", "d", "state", "absent", "recursive", true)},
 		"two modes":               {file("f", ""), of("mode", "f", "mode", "0600"), of("mode", "f", "mode", "0640")},
 	} {
-		t.Run(name, func(t *testing.T) { _ = newRig(t).refuse("fights with resource", specs...) })
+		t.Run(name, func(t *testing.T) { _ = newRig(t).refuse("conflicts with resource", specs...) })
 	}
 }
 
@@ -136,7 +136,7 @@ func TestPurgeSparesTheStateFile(t *testing.T) {
 	r.configure(engine.Config{StateFile: r.Path("dst/var/state.json")})
 	r.Write("src/a", "")
 	r.Write("dst/var/junk", "")
-	r.apply(of("tree", "dst", "source", "src", "purge", true))
+	r.apply(of("tree", "dst", "source", "src", "purge", true, "force", true))
 	r.want("files", r.names(), []string{"dst", "dst/a", "dst/var", "dst/var/state.json", "dst/var/state.json.intent", "src", "src/a"})
 	r.wantDrift()
 }

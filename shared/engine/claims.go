@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
@@ -63,6 +64,9 @@ func (s Selector) split(file *state.File) (selected []state.Entry, rest map[stri
 }
 
 func (s Selector) picks(path string, c state.Claim) bool {
-	atPath := len(s.Paths) == 0 || slices.Contains(s.Paths, path) || c.Kind == "tree" && slices.Contains(s.Paths, c.Key)
-	return atPath && (s.Manager == "" || s.Manager == c.Manager) && (s.Key == "" || digest.SameName(c.Key, s.Key))
+	if s.Gone && c.Absent {
+		return false
+	}
+	atPath := len(s.Paths) == 0 || slices.Contains(s.Paths, path) || slices.Contains(s.Paths, claim.RootOf(c))
+	return atPath && (s.Manager == "" || s.Manager == c.Manager) && (s.Key == "" || digest.SameName(c.Key, s.Key) || claim.Name(c) == s.Key || claim.ShownKey(c) == s.Key)
 }

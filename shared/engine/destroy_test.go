@@ -130,7 +130,7 @@ func TestWhatCannotBeRevertedIsSaid(t *testing.T) {
 	r := newRig(t)
 	r.Write("src/a", "")
 	r.Write("dst/theirs", "")
-	request := r.request(of("tree", "dst", "source", "src", "purge", true))
+	request := r.request(of("tree", "dst", "source", "src", "purge", true, "force", true))
 	request.Instance, request.Check = &engine.Instance{Token: "t"}, true
 	report, err := r.engine.Apply(t.Context(), request)
 	r.must(err)

@@ -6,10 +6,10 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 const maxObservedSize = 16 << 20
@@ -23,38 +23,37 @@ func (e *Engine) Observe(ctx context.Context, spec kind.Spec) (o Observation, er
 	if err != nil {
 		return o, err
 	}
-	editor, _, err := claim.NewJudge(ctx, e.config.Plugins).Editor(spec, true, false)
+	want, err := claim.NewKinds(ctx, e.config.Plugins).Want(spec, true)
 	if err != nil {
 		return o, err
 	}
-	if editor != nil {
-		o.Key = editor.Claim().Key
-	}
-	o.RealPath = node.Path
 	now := node.Before
+	o.RealPath = node.Path
+	if want.Editor != nil {
+		o.Key = want.Editor.Claim(part.Open(now.Content.Bytes)).Key
+	}
 	if !now.Exists() {
 		return o, nil
 	}
 	o.Type, o.Mode, o.Size = string(now.Type), uint32(now.Mode), node.Info.Size
 	o.UID, o.GID, o.Owner, o.Group = now.UID, now.GID, account.UserName(now.UID), account.GroupName(now.GID)
-
-	wanted := claim.TypeOf(state.Claim{Kind: spec.Kind(), Options: map[string]string{"type": state.TypeDir}})
-	if o.Found = wanted == now.Type || wanted == fsys.Missing; !o.Found || wanted == fsys.Missing || now.Content == nil {
+	o.Found = want.Type == now.Type || want.Type == fsys.Missing
+	if want.Type != now.Type || now.Content == nil {
 		return o, nil
 	}
-	file, isFile := spec.(*kind.File)
-	if !isFile || file.Source == "" && !file.Sensitive && o.Size <= maxObservedSize {
+
+	if want.Editor != nil || want.Source == "" && !want.Sensitive && o.Size <= maxObservedSize {
 		if o.Value, err = now.Content.Bytes(); err != nil {
 			return o, err
 		}
 	}
-	if editor != nil {
+	if want.Editor != nil {
 		// A file that the editor cannot read, such as one with a marker missing,
 		// is drift for Verify to name, and no reason to fail a refresh.
-		o.Value, _ = editor.Current(o.Value)
+		o.Value, _ = want.Editor.Current(now.Content.File())
 		o.Found = o.Value != nil
 	}
-	if writer, ok := spec.(interface{ Writing() *kind.Write }); ok && writer.Writing().Sensitive {
+	if want.Sensitive {
 		o.Value = nil
 	}
 	if now.Type == fsys.File {

@@ -73,7 +73,7 @@ func (w *write) run(ctx context.Context) (err error) {
 }
 
 func (w *write) makePlan(ctx context.Context) (err error) {
-	w.plan, w.report, err = w.operation.plan(ctx, w.state)
+	w.plan, w.report, err = w.operation.plan(w.state)
 	if err == nil {
 		w.batch, w.updates = w.plan.Changes, intent.Updates(w.state, w.plan.Entries)
 	}

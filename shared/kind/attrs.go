@@ -47,11 +47,22 @@ func (p Perm) Holds(bits uint32, isDir bool) bool {
 	return err == nil && mode.Apply(bits, isDir) == bits
 }
 
-func (p Perm) check(name string) error {
+// Preserve, as the mode of a copy, stands for the mode of its source.
+const Preserve Perm = "preserve"
+
+// checkMode reports a mode that the named option cannot take.
+func checkMode(name string, p Perm) error {
 	if _, err := perm.Parse(string(p)); err != nil {
 		return &option.Error{Option: name, Err: err}
 	}
 	return nil
+}
+
+func checkModeOfCopy(name string, mode Perm) error {
+	if mode == Preserve {
+		return nil
+	}
+	return checkMode(name, mode)
 }
 
 // Attrs are a path's metadata. An empty field leaves that part as it is.
@@ -61,7 +72,8 @@ type Attrs struct {
 	Group string
 }
 
-func (a *Attrs) options() option.Set {
+// attrOptions binds the options of a.
+func attrOptions(a *Attrs) option.Set {
 	return option.Set{
 		{Name: "mode", Field: &a.Mode,
 			Doc: "The mode, octal (`0644`) or symbolic (`u=rw,go=r`), exact whatever the umask. Without it, what exists keeps its own."},
@@ -82,7 +94,8 @@ type Write struct {
 // Writing returns w.
 func (w *Write) Writing() *Write { return w }
 
-func (w *Write) options() option.Set {
+// writeOptions binds the options of w.
+func writeOptions(w *Write) option.Set {
 	return option.Set{
 		{Name: "validate", Field: &w.Validate,
 			Doc: "A command that must accept the new file before it replaces anything, such as `sshd -t -f %s`. It runs with no shell, and `%s` is the candidate's path."},
@@ -95,7 +108,8 @@ func (w *Write) options() option.Set {
 	}
 }
 
-func (w *Write) check() error {
+// checkWrite reports a validate command that cannot work.
+func checkWrite(w *Write) error {
 	if w.Validate == "" {
 		return nil
 	}

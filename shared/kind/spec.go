@@ -7,74 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
-
-// A Spec says what should hold for one path. It is a pointer to one of this
-// package's types.
-type Spec interface {
-	// Kind is the name that apply files and claims use.
-	Kind() string
-	Base() *Common
-	// Options binds the option names to the spec's fields.
-	Options() option.Set
-	// check reports what the options alone cannot: bad syntax, and options
-	// that need or exclude each other.
-	check() error
-}
-
-// The values of Common.State.
-const (
-	Present = "present"
-	Absent  = "absent"
-	// Forgotten drops the claim and leaves the path alone.
-	Forgotten = "forgotten"
-)
-
-// Common holds the options of every kind.
-type Common struct {
-	Path string
-	// State is Present when empty.
-	State string
-	// Manager is the engine's default when empty.
-	Manager  string
-	Takeover bool
-}
-
-// Base returns c.
-func (c *Common) Base() *Common { return c }
-
-// Wanted reports whether the state is Present.
-func (c *Common) Wanted() bool { return c.State == "" || c.State == Present }
-
-func (c *Common) options(pathDoc string, own ...option.Set) option.Set {
-	path := option.Option{Name: "path", Aliases: []string{"dest"}, Required: true, Field: &c.Path,
-		Doc: pathDoc + " A leading `~` is the home directory."}
-	return slices.Concat(option.Set{path}, slices.Concat(own...), option.Set{
-		{Name: "state", Choices: []string{Present, Absent, Forgotten}, Field: &c.State,
-			Doc: "`present` (the default), `absent` to remove, or `forgotten` to drop the claim and leave the path alone."},
-		{Name: "manager", Field: &c.Manager,
-			Doc: "Who claims this. The default is the tool in use: `terraform`, `ansible` or `cli`."},
-		{Name: "takeover", Field: &c.Takeover,
-			Doc: "Take a claim from another manager instead of failing."},
-	})
-}
-
-// Names returns the built-in kinds.
-func Names() []string { return []string{"dir", "file", "line", "mode", "block", "link", "tree"} }
-
-// New returns an empty spec. Any name but a built-in one gives a *Custom.
-func New(name string) Spec {
-	for _, spec := range []Spec{&Dir{}, &File{}, &Line{}, &Mode{}, &Block{}, &Link{}, &Tree{}} {
-		if spec.Kind() == name {
-			return spec
-		}
-	}
-	return &Custom{Name: name}
-}
 
 // Decode returns the valid spec that values describe: `kind` and its options.
 func Decode(values map[string]any) (Spec, error) {
@@ -105,16 +41,17 @@ func Encode(spec Spec) map[string]any {
 // Validate reports every fault that shows without looking at the host. Faults
 // in one option are *option.Error.
 func Validate(spec Spec) error {
-	var pathErr error
-	switch path := spec.Base().Path; {
-	case path == "":
-		pathErr = option.Errorf("path", "must not be empty")
-	case strings.Contains(path, "\x00"):
-		pathErr = option.Errorf("path", "must not hold a NUL byte")
-	case strings.HasSuffix(path, "/") && !slices.Contains([]string{"dir", "tree", "mode"}, spec.Kind()):
-		pathErr = option.Errorf("path", "ends in a slash, as a directory does; add the file's name")
+	errs := []error{spec.Options().Check()}
+	switch own := spec.(type) {
+	case interface{ check() error }:
+		errs = append(errs, own.check())
+	case interface{ asPart() *Part }:
+		errs = append(errs, checkPart(spec.Base(), own.asPart()))
 	}
-	return errors.Join(pathErr, spec.Options().Check(), spec.check())
+	if foreign, ok := spec.(interface{ Check() error }); ok {
+		errs = append(errs, foreign.Check())
+	}
+	return errors.Join(errs...)
 }
 
 // A List is specs that read and write themselves as JSON.

@@ -2,6 +2,7 @@ package kind
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,14 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	} {
 		if _, err := decode(`{"path": "p", ` + text + "}"); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s gives %v, want %q", text, err, words)
+		}
+	}
+}
+
+func TestSpecsAreMadeWithoutAnEngine(t *testing.T) {
+	for _, name := range []string{"dir", "file", "line", "mode", "block", "link", "tree"} {
+		if _, isCustom := New(name).(*Custom); isCustom || !slices.Contains(Names(), name) {
+			t.Errorf("%s is not built in", name)
 		}
 	}
 }

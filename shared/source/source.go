@@ -18,6 +18,9 @@ type File struct {
 	Size   int64  `json:"size,omitempty"`
 	SHA256 string `json:"sha256,omitempty"`
 	Target string `json:"target,omitempty"`
+	// Sensitive makes the copy a secret too. The engine knows that of its own
+	// machine's files; a Reader sets it for others.
+	Sensitive bool `json:"sensitive,omitempty"`
 }
 
 // A Reader gives access to sources. It may be used concurrently.

@@ -34,6 +34,10 @@ type Claim struct {
 	Group     string            `json:"group,omitempty"`
 	Options   map[string]string `json:"options,omitempty"`
 	Sensitive bool              `json:"sensitive,omitempty"`
+	// Absent says that the path, or the part, must not be there. Such claims are
+	// kept beside the state file, since a reader of version 1 would take them for
+	// their opposite.
+	Absent bool `json:"absent,omitempty"`
 	// Via is the path as it was given, if that leads through a symlink.
 	Via string `json:"via,omitempty"`
 	// Tokens name the Terraform resource instances that hold the claim.

@@ -8,6 +8,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/manifesttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 // version is set by the build.
@@ -21,7 +22,9 @@ func main() {
 	tasks["manifest"] = manifesttask.Run
 	tasks["hcl"] = hcltask.Run
 	tasks["custom"] = customtask.Run
-	tasks["line"], tasks["block"] = customtask.Part, customtask.Part
+	for _, name := range kind.Names() {
+		tasks[name] = customtask.BuiltIn
+	}
 	tasks["batch"] = customtask.Batch
 	tasks["drift"] = customtask.Drift
 	protocol.Main(version, tasks)

@@ -30,8 +30,8 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 	return withPlugins(ctx, request, hosttask.Runner.Resource)
 }
 
-// Part is the line or block module, which also checks plugins' claims on its file.
-func Part(ctx context.Context, request protocol.Request) (protocol.Result, error) {
+// BuiltIn is the module of a built-in kind, which also checks plugins' claims on its file.
+func BuiltIn(ctx context.Context, request protocol.Request) (protocol.Result, error) {
 	return withPlugins(ctx, request, hosttask.Runner.Resource)
 }
 

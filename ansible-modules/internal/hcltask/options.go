@@ -35,10 +35,10 @@ func (t *task) own() option.Set {
 	}
 }
 
-// options adds those of the kind file, less the ones that give its content.
+// options adds those of the kind file, less the ones about its content and type.
 func (t *task) options() option.Set {
 	file := slices.DeleteFunc(t.file.Options(), func(o option.Option) bool {
-		return o.Name == "source" || strings.HasPrefix(o.Name, "content")
+		return strings.HasPrefix(o.Name, "content") || slices.Contains([]string{"source", "create_only", "follow", "force", "recursive"}, o.Name)
 	})
 	return slices.Concat(t.own(), file, t.config.Options())
 }

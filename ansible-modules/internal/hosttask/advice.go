@@ -21,9 +21,9 @@ var builtinStates = map[string]string{
 // builtinOptions does the same for the options of lineinfile, copy and file.
 var builtinOptions = map[string]string{
 	"directory_mode": "use dir_mode, of the kind tree",
-	"follow":         "a symlink at the path is always followed, except by the kind link",
-	"force":          "content that differs is always replaced, and a path of another type never is",
-	"recurse":        "only the kind tree sets modes and owners inside a directory",
+	"follow":         "only the kinds file and mode can leave a symlink at the path unfollowed",
+	"force":          "content that differs is always replaced; to leave a file that exists, use create_only",
+	"recurse":        "use it with the kind dir or mode",
 	"search_string":  "use key, or regexp with the regex_escape filter",
 	"unsafe_writes":  "use in_place",
 }
@@ -35,11 +35,15 @@ func adviseMigration(spec kind.Spec, values map[string]any) error {
 		return nil
 	}
 	var errs []error
+	_, hasSource := spec.Options().Find("source")
 	if state, _ := values["state"].(string); builtinStates[state] != "" {
 		errs = append(errs, option.Errorf("state", "%q belongs to ansible.builtin; %s", state, builtinStates[state]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if advice, ok := builtinOptions[name]; ok {
+		// The force of copy has another meaning than ours, which is about removals.
+		_, isOurs := spec.Options().Find(name)
+		isCopyForce := name == "force" && hasSource && values["state"] != kind.Absent && values["purge"] == nil
+		if advice, ok := builtinOptions[name]; ok && (!isOurs || isCopyForce) {
 			errs = append(errs, option.Errorf(name, "belongs to ansible.builtin; %s", advice))
 		}
 	}

@@ -2,16 +2,21 @@ package hosttask
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/upload"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // missingKey holds the digests that the action plugin must send before it asks again.
 const missingKey = "_ensure_missing"
+
+// pluginsKey holds the plugins that the action plugin must deliver before it asks again.
+const pluginsKey = "_ensure_plugins"
 
 // maxDiffed is the size of the largest source that a check fetches unasked, for its diff.
 const maxDiffed = 1 << 20
@@ -42,6 +47,13 @@ func (r Runner) apply(ctx context.Context, task protocol.Request, config engine.
 	}
 	if missing := task.Upload.Missing(); len(missing) > 0 {
 		result.Values[missingKey] = missing
+	}
+
+	for _, fault := range option.Split(err) {
+		if needs, ok := errors.AsType[*kind.NeedsPluginError](fault); ok {
+			names, _ := result.Values[pluginsKey].([]string)
+			result.Values[pluginsKey] = append(names, needs.Kind)
+		}
 	}
 
 	result.Changed, result.Warnings = report.Summary().Changed > 0, report.Warnings

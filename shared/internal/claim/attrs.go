@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/perm"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
@@ -55,17 +56,21 @@ func pick[T any](a Attr, owner, group, mode T) T {
 	return mode
 }
 
+// Attributes sets and checks modes and owners. It remembers the accounts that it
+// has looked up, and is not for concurrent use.
+type Attributes struct{ accounts account.Directory }
+
 // Set returns the attributes of s once a is as wanted. As with chown, a file
 // that changes hands loses the bit that would run it as its new owner.
-func (j *Judge) Set(a Attr, wanted string, s view.Snapshot) (attrs fsys.Attrs, err error) {
+func (x *Attributes) Set(a Attr, wanted string, s view.Snapshot) (attrs fsys.Attrs, err error) {
 	attrs = s.Attrs
 	switch {
 	case wanted == "":
 	case a == Owner:
-		attrs.UID, err = j.accounts.UID(wanted)
+		attrs.UID, err = x.accounts.UID(wanted)
 	case a == Group:
-		attrs.GID, err = j.accounts.GID(wanted)
-	default:
+		attrs.GID, err = x.accounts.GID(wanted)
+	case s.Type != fsys.Link:
 		var mode perm.Mode
 		mode, err = perm.Parse(wanted)
 		attrs.Mode = int(mode.Apply(uint32(s.Mode), s.Type == fsys.Dir))
@@ -76,10 +81,10 @@ func (j *Judge) Set(a Attr, wanted string, s view.Snapshot) (attrs fsys.Attrs, e
 	return attrs, err
 }
 
-// Attr says why what c wants of a does not hold in s, or "" if it does.
-func (j *Judge) Attr(a Attr, c state.Claim, s view.Snapshot) string {
+// Check says why what c wants of a does not hold in s, or "" if it does.
+func (x *Attributes) Check(a Attr, c state.Claim, s view.Snapshot) string {
 	wanted := *a.In(&c)
-	switch attrs, err := j.Set(a, wanted, s); {
+	switch attrs, err := x.Set(a, wanted, s); {
 	case err != nil:
 		return err.Error()
 	case attrs == s.Attrs:

@@ -8,28 +8,57 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// weighOtherNames weighs the claims on the other hard links of a file, which
-// change along with it.
-func (p *planner) weighOtherNames(t *target) *Fault {
-	if t.Before.Type != fsys.File || t.Info.Links < 2 || !t.After.Exists() || !t.Changed() {
-		return nil
+type inode struct{ dev, number uint64 }
+
+// hardLinks holds the names of each file that has several.
+type hardLinks struct {
+	inRequest, recorded map[inode][]string
+}
+
+func (p *planner) hardLinks() *hardLinks {
+	if p.names != nil {
+		return p.names
 	}
-	isTwin := func(info fsys.Info) bool { return info.Dev == t.Info.Dev && info.Inode == t.Info.Inode }
-	for _, other := range p.order {
-		if other != t && len(other.steps) > 0 && isTwin(other.Info) {
-			return &Fault{t.culprit().index, fmt.Errorf("%s and %s are hard links to one file; use one name for it", t.Path, other.Path)}
+	p.names = &hardLinks{map[inode][]string{}, map[inode][]string{}}
+	note := func(names map[inode][]string, path string, info fsys.Info) {
+		if info.Type == fsys.File && info.Links > 1 {
+			names[inode{info.Dev, info.Inode}] = append(names[inode{info.Dev, info.Inode}], path)
+		}
+	}
+	for _, t := range p.order {
+		if len(t.steps) > 0 {
+			note(p.names.inRequest, t.Path, t.Info)
 		}
 	}
 	for entry := range p.State.Under("/") {
-		if info, _ := fsys.Lstat(entry.Path); entry.Path == t.Path || !isTwin(info) {
+		info, _ := fsys.Lstat(entry.Path)
+		note(p.names.recorded, entry.Path, info)
+	}
+	return p.names
+}
+
+// reviewOtherNames reviews the claims on the other hard links of a file, which
+// change along with it.
+func (p *planner) reviewOtherNames(t *target) *Fault {
+	if t.Before.Type != fsys.File || t.Info.Links < 2 || t.After.Type != fsys.File || !t.Changed() {
+		return nil
+	}
+	file := inode{t.Info.Dev, t.Info.Inode}
+	for _, path := range p.hardLinks().inRequest[file] {
+		if path != t.Path {
+			return &Fault{t.lastWriter().index, fmt.Errorf("%s and %s are hard links to one file; use one name for it", t.Path, path)}
+		}
+	}
+	for _, path := range p.hardLinks().recorded[file] {
+		if path == t.Path {
 			continue
 		}
 		// The node is outside the view, so nothing is written for it.
-		twin := p.target(&view.Node{Path: entry.Path, Before: t.Before, After: t.After})
+		twin := p.target(&view.Node{Path: path, Before: t.Before, After: t.After})
 		twin.steps = t.steps
 		var kept []state.Claim
 		for _, old := range twin.claims {
-			if stays, fault := p.weigh(twin, &old); fault != nil {
+			if stays, fault := p.review(twin, &old); fault != nil {
 				return fault
 			} else if stays {
 				kept = append(kept, old)

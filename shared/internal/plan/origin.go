@@ -12,10 +12,10 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// enrol puts the instance's token and an origin on next, which takes the place
+// addToken puts the instance's token and an origin on next, which takes the place
 // of prior. Instances that want the same value share the claim. One that wants
 // another is a successor: the earlier tokens go, and the origin passes to it.
-func (p *planner) enrol(s *step, next *state.Claim, prior state.Claim) {
+func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	next.Tokens = []string{p.instance.Token}
 	if prior.Digest == next.Digest {
 		next.Tokens = slices.Compact(slices.Sorted(slices.Values(append(next.Tokens, prior.Tokens...))))
@@ -37,11 +37,23 @@ func (p *planner) enrol(s *step, next *state.Claim, prior state.Claim) {
 	}
 	// What was already right becomes the original when it is first changed,
 	// unless someone has edited it meanwhile.
-	if s.rewrote() && !origin.Added && !origin.Replaced && (prior.Origin == nil || p.holds(prior, s.before)) {
+	if s.rewrote() && !origin.Added && !origin.Replaced && (prior.Origin == nil || p.kinds.Holds(prior, s.before)) {
 		p.keepOriginal(s, &origin)
+		claim.SetOption(next, claim.Made, s.edit.Made)
+		if s.before.Exists() && s.before.Type != s.after.Type {
+			claim.SetOption(next, claim.ReplacedType, string(s.before.Type))
+		}
 	}
+	keepUndoOptions(next, prior)
 	next.Origin = &origin
 	p.Receipt = append(p.Receipt, state.Entry{Path: s.target.Path, Type: string(s.target.After.Type), Claims: []state.Claim{*next}})
+}
+
+// keepUndoOptions carries over what belongs to an origin, which has no field for it.
+func keepUndoOptions(next *state.Claim, prior state.Claim) {
+	for _, name := range []string{claim.Made, claim.ReplacedType} {
+		claim.SetOption(next, name, claim.Option(prior, name))
+	}
 }
 
 // followManager moves the instance's claim when its manager has been renamed.
@@ -75,8 +87,9 @@ func byPath(entry state.Entry, path string) int { return strings.Compare(entry.P
 
 func (p *planner) keepOriginal(s *step, origin *state.Origin) {
 	original := s.before.Content
-	if s.editor != nil {
-		if original = nil; s.edit.Original != nil {
+	if s.Editor != nil {
+		original = nil
+		if s.edit.Original != nil {
 			original = view.InMemory(s.edit.Original)
 		}
 	}
@@ -99,24 +112,24 @@ func (p *planner) original(origin state.Origin) *view.Content {
 	return nil
 }
 
-// bequeath passes the duty to remove what an instance created, from dir up to
+// handOver passes the duty to remove what an instance created, from dir up to
 // top, to another that still uses it.
-func (p *planner) bequeath(node *view.Node, top string) bool {
+func (p *planner) handOver(node *view.Node, top string) bool {
 	for entry := range p.State.Under(node.Path) {
-		heir, err := p.disk.At(entry.Path)
-		if err != nil || !heir.After.Exists() {
+		user, err := p.Disk.At(entry.Path)
+		if err != nil || !user.After.Exists() {
 			continue
 		}
-		claims := p.target(heir).claims
+		claims := p.target(user).claims
 		for i, c := range claims {
-			if c.Origin == nil || c.Kind == "mode" || slices.Contains(c.Tokens, p.instance.Token) || heir != node && !c.Origin.Created {
+			if c.Origin == nil || claim.IsAttributes(c) || slices.Contains(c.Tokens, p.instance.Token) || user != node && !c.Origin.Created {
 				continue
 			}
 			origin := *c.Origin
-			if heir == node {
+			if user == node {
 				origin.Created, origin.Added = true, origin.Added || node.After.Type == fsys.Dir
 			}
-			if top != heir.Path {
+			if top != user.Path {
 				origin.Parents = top
 			}
 			claims[i].Origin = &origin

@@ -24,14 +24,15 @@ type Outcome struct {
 	// Changes are those that this resource was the first to ask for.
 	Changes []*commit.Change
 
-	first *step
+	resource *Resource
+	first    *step
 	// paths counts the paths that it changes.
 	paths int
 }
 
 // collect lists the changes, and judges each resource by the end result.
 func (p *planner) collect() {
-	for _, node := range p.disk.Changed() {
+	for _, node := range p.Disk.Changed() {
 		t := p.target(node)
 		p.Changes = append(p.Changes, &t.Change)
 		outcome := &p.Outcomes[max(t.firstWriter, 0)]
@@ -61,9 +62,9 @@ func (s *step) changed() bool {
 
 func (p *planner) describe(o *Outcome, s *step) {
 	o.Changed = o.Changed || o.paths > 0 || s.released && s.state == kind.Forgotten
-	o.RealPath, o.Key, o.Matches = s.target.Path, s.claim.Key, s.edit.Matches
-	if entry := p.Entries[s.target.Path]; entry != nil && !s.target.Sensitive {
-		o.SHA256 = entry.SHA256
+	o.RealPath, o.Key, o.Matches = s.target.Path, claim.ShownKey(s.claim), s.edit.Matches
+	if t := s.target; t.After.Type == fsys.File && !t.Sensitive && (s.wanted() || slices.ContainsFunc(t.claims, isPresent)) {
+		o.SHA256, _ = t.After.Content.Digest() // a mode can be set on a file that cannot be read
 	}
 	if !o.Changed {
 		return
@@ -72,7 +73,7 @@ func (p *planner) describe(o *Outcome, s *step) {
 	switch {
 	case s.state == kind.Forgotten:
 		details = []string{"claim dropped"}
-	case s.claim.Kind == "tree" && s.wanted():
+	case (s.Tree != nil || s.Recurse) && s.wanted():
 		o.Detail = fmt.Sprintf("paths changed: %d", max(o.paths, len(o.Changes)))
 		return
 	case !s.rewrote():
@@ -82,6 +83,9 @@ func (p *planner) describe(o *Outcome, s *step) {
 		details = []string{"removed"}
 	case claim.IsPart(s.claim):
 		details, o.Replaced = []string{s.edit.Detail}, s.edit.Replaced
+	case s.before.Type != s.after.Type:
+		o.Detail = "replaced " + s.before.Type.Noun()
+		return
 	case s.after.Type == fsys.Link:
 		details = []string{"target replaced"}
 	default:

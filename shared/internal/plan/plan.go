@@ -3,16 +3,15 @@
 package plan
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -23,7 +22,10 @@ import (
 // Host is what a plan is made against.
 type Host struct {
 	State *state.File
-	Judge *claim.Judge
+	// Disk is the real one when nil.
+	Disk *view.View
+	// Plugins may be nil.
+	Plugins kind.Plugins
 	// OriginalsDir is empty when no originals are kept.
 	OriginalsDir string
 	// Own reports whether a path is one of ensure's own files, and Needed also
@@ -81,39 +83,37 @@ type Fault struct {
 type planner struct {
 	Host
 	Plan
-	disk     *view.View
-	instance *Instance
-	targets  map[*view.Node]*target
+	ctx        context.Context
+	kinds      claim.Kinds
+	attributes claim.Attributes
+	instance   *Instance
+	targets    map[*view.Node]*target
 	// order holds the targets as they were first met.
 	order []*target
+	// names is made when the first hard link changes.
+	names *hardLinks
 }
 
-// A target is one path, and all that the request wants of it.
-type target struct {
-	commit.Change
-	steps []*step
-	// claims starts as a copy of the recorded ones.
-	claims   []state.Claim
-	recorded *state.Entry
-	// firstWriter is the index of the first resource that changed the path, or -1.
-	firstWriter int
-}
-
-func newPlanner(host Host, instance *Instance) *planner {
+func newPlanner(ctx context.Context, host Host, instance *Instance, resources int) *planner {
+	if host.Disk == nil {
+		host.Disk = view.New()
+	}
 	return &planner{
-		Host: host, instance: instance, disk: view.New(), targets: map[*view.Node]*target{},
-		Plan: Plan{Entries: map[string]*state.Entry{}, Originals: map[string]*view.Content{}},
+		Host: host, ctx: ctx, kinds: claim.NewKinds(ctx, host.Plugins), instance: instance, targets: map[*view.Node]*target{},
+		Plan: Plan{Entries: map[string]*state.Entry{}, Originals: map[string]*view.Content{}, Outcomes: make([]Outcome, resources)},
 	}
 }
 
 // Apply plans a batch. Instance may be nil. If tentative, something missing
 // that an earlier step of the run might create is a warning.
-func Apply(host Host, resources []Resource, instance *Instance, tentative bool) (*Plan, []Fault) {
-	p := newPlanner(host, instance)
+func Apply(ctx context.Context, host Host, resources []Resource, instance *Instance, tentative bool) (*Plan, []Fault) {
+	p := newPlanner(ctx, host, instance, len(resources))
 	p.markSensitive(resources)
-	p.Outcomes = make([]Outcome, len(resources))
 	var faults []Fault
 	for i := range resources {
+		if fault := p.stopped(); fault != nil {
+			return nil, []Fault{*fault}
+		}
 		err := p.add(i, &resources[i])
 		if tentative && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, account.ErrUnknown)) {
 			p.Outcomes[i] = Outcome{Changed: true, Detail: "depends on an earlier step"}
@@ -122,96 +122,67 @@ func Apply(host Host, resources []Resource, instance *Instance, tentative bool) 
 			faults = append(faults, Fault{i, err})
 		}
 	}
-	for _, check := range []func(*target) *Fault{p.checkFights, p.reconcile, p.checkPurges, p.record} {
-		if faults != nil {
-			return nil, faults
-		}
-		for _, t := range p.order {
-			if fault := check(t); fault != nil {
-				faults = append(faults, *fault)
-			}
-		}
+	if faults == nil {
+		faults = p.recurse()
 	}
-	p.collect()
-	if faults = append(faults, p.checkSources(resources)...); faults != nil {
+	if faults == nil {
+		faults = p.forEachTarget(p.finishEdits, p.checkConflicts, p.reconcile, p.checkPurges, p.record)
+	}
+	if faults == nil {
+		p.collect()
+		faults = p.checkSources()
+	}
+	if faults != nil {
 		return nil, faults
 	}
 	return &p.Plan, nil
 }
 
 // Destroy plans the end of an instance, as a plan of one resource.
-func Destroy(host Host, instance Instance) (*Plan, error) {
-	p := newPlanner(host, &instance)
-	p.Outcomes = make([]Outcome, 1)
+func Destroy(ctx context.Context, host Host, instance Instance) (*Plan, error) {
+	p := newPlanner(ctx, host, &instance, 1)
 	if err := p.undo(instance.Entries); err != nil {
 		return nil, err
 	}
-	for _, t := range p.order {
-		if fault := p.record(t); fault != nil {
-			return nil, fault.Err
-		}
+	if faults := p.forEachTarget(p.record); faults != nil {
+		return nil, faults[0].Err
 	}
 	p.collect()
 	return &p.Plan, nil
 }
 
-// markSensitive runs first, so that no earlier resource quotes a file that a
-// later one calls secret.
-func (p *planner) markSensitive(resources []Resource) {
-	for _, r := range resources {
-		if writer, ok := r.Spec.(interface{ Writing() *kind.Write }); ok && writer.Writing().Sensitive {
-			if node, err := p.disk.Follow(r.Path); err == nil {
-				p.target(node).Sensitive = true
+// forEachTarget runs each pass on all targets, and stops after one that finds faults.
+func (p *planner) forEachTarget(passes ...func(*target) *Fault) (faults []Fault) {
+	for _, pass := range passes {
+		for _, t := range p.order {
+			fault := pass(t)
+			if stop := p.stopped(); stop != nil {
+				return []Fault{*stop}
+			}
+			if fault != nil {
+				faults = append(faults, *fault)
 			}
 		}
-	}
-}
-
-func (p *planner) target(node *view.Node) *target {
-	if t := p.targets[node]; t != nil {
-		return t
-	}
-	t := &target{recorded: p.State.Get(node.Path), firstWriter: -1}
-	t.Node, t.Asked = node, fsys.Attrs{Mode: fsys.Leave, UID: fsys.Leave, GID: fsys.Leave}
-	if t.recorded != nil {
-		t.claims = slices.Clone(t.recorded.Claims)
-		t.Sensitive = slices.ContainsFunc(t.claims, func(c state.Claim) bool { return c.Sensitive })
-	}
-	p.targets[node], p.order = t, append(p.order, t)
-	return t
-}
-
-// record works out the target's entry.
-func (p *planner) record(t *target) *Fault {
-	// An entry that was written by hand has no claims, and stays while its path does.
-	byHand := t.recorded != nil && len(t.recorded.Claims) == 0 && t.After.Exists()
-	if len(t.claims) == 0 && !byHand {
-		p.Entries[t.Path] = nil
-		return nil
-	}
-	entry := &state.Entry{Path: t.Path, Type: string(t.After.Type), Claims: t.claims}
-	p.Entries[t.Path] = entry
-	isApplied := t.Rewritten() || slices.ContainsFunc(t.steps, func(s *step) bool { return s.wanted() })
-	if t.recorded != nil && (!t.After.Exists() || !isApplied) {
-		entry.Type, entry.SHA256 = t.recorded.Type, t.recorded.SHA256
-		return nil
-	}
-	var err error
-	if t.After.Type == fsys.File {
-		entry.SHA256, err = t.After.Content.Digest()
-	}
-	// A mode can be set on a file that cannot be read.
-	if err != nil && !errors.Is(err, fs.ErrPermission) {
-		return &Fault{t.culprit().index, err}
-	}
-	return nil
-}
-
-func (p *planner) warn(format string, args ...any) {
-	p.Warnings = append(p.Warnings, fmt.Sprintf(format, args...))
-	for _, arg := range args {
-		if advice, ok := arg.(option.Advice); ok {
-			p.Advice = append(p.Advice, advice)
+		if faults != nil {
+			break
 		}
+	}
+	return faults
+}
+
+// stopped returns a fault once the operation is cancelled. Every loop that can be long asks it.
+func (p *planner) stopped() *Fault {
+	if p.ctx.Err() == nil {
+		return nil
+	}
+	return &Fault{0, context.Cause(p.ctx)}
+}
+
+// warn takes the format of fmt.Errorf, so that it can wrap advice.
+func (p *planner) warn(format string, args ...any) {
+	warning := fmt.Errorf(format, args...)
+	p.Warnings = append(p.Warnings, warning.Error())
+	if advice, ok := errors.AsType[option.Advice](warning); ok {
+		p.Advice = append(p.Advice, advice)
 	}
 }

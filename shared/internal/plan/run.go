@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/spec"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -20,119 +20,109 @@ import (
 // run applies a step to the view. A step that fails leaves its path as it was.
 func (p *planner) run(s *step) error {
 	t := s.target
-	if err := p.admit(s); err != nil {
+	if err := cmp.Or(p.ctx.Err(), p.admit(s)); err != nil {
 		return err
 	}
-	t.Sensitive = t.Sensitive || s.write.Sensitive
-	s.before = t.After
-	var err error
-	switch {
-	case s.state == kind.Forgotten:
-	case s.wanted():
-		err = p.put(s)
-	case t.After.Exists():
-		if err = checkType(s); err == nil && s.editor != nil {
-			s.edit, err = editPart(s, t.Node)
-		} else if err == nil {
-			err = p.remove(s)
+	if s.content != nil || s.removesPath() {
+		if err := t.closeDraft(); err != nil {
+			return err
 		}
 	}
-	if err != nil {
+	t.Sensitive = t.Sensitive || s.claim.Sensitive
+	s.before = t.After
+	if err := p.change(s); err != nil {
 		t.After = s.before
 		return err
 	}
 	s.after, t.steps = t.After, append(t.steps, s)
-	if s.after != s.before {
+	if s.after != s.before || s.edit.Changed {
 		t.touchedBy(s.index)
 	}
-	t.writeWith(s.write)
-	if s.write.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && t.After.Mode&0o004 != 0 {
-		p.warn("%s is sensitive, but %v", t.Path, option.Advice("anyone may read it; set {mode}"))
+	t.writeWith(s.Write)
+	if s.claim.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && isPublic(t.After) {
+		p.warn("%s is sensitive, but %w", t.Path, option.Advice("anyone may read it; set {mode}"))
 	}
-	if s.edit.Warning != "" {
-		p.warn("%s: %s", t.Path, s.edit.Warning)
+	if s.edit.Warning != nil {
+		p.warn("%s: %w", t.Path, s.edit.Warning)
 	}
-	if s.state == kind.Absent && claim.TypeOf(s.claim) == fsys.Dir {
+	if s.state == kind.Absent && (s.Type == fsys.Dir || s.before.Type == fsys.Dir) {
 		return p.releaseBelow(s)
 	}
 	return nil
 }
 
-func (t *target) writeWith(w kind.Write) {
-	t.Backup, t.InPlace, t.Sensitive = t.Backup || w.Backup, t.InPlace || w.InPlace, t.Sensitive || w.Sensitive
-	if w.Validate != "" && !slices.Contains(t.Validate, w.Validate) {
-		t.Validate = append(t.Validate, w.Validate)
-	}
-}
+func isPublic(s view.Snapshot) bool { return s.Mode&0o004 != 0 }
 
-func (t *target) touchedBy(index int) {
-	if t.firstWriter < 0 {
-		t.firstWriter = index
-	}
-}
-
-func (p *planner) put(s *step) (err error) {
+func (p *planner) change(s *step) (err error) {
 	t := s.target
 	switch {
-	case t.After.Exists():
+	case s.wanted():
+		return p.put(s)
+	case s.state == kind.Forgotten || !t.After.Exists():
+		return nil
+	case s.Force && s.Type != fsys.Link:
+		return p.remove(s)
+	}
+	if err := checkType(s); err != nil {
+		return err
+	}
+	if s.Editor == nil {
+		return p.remove(s)
+	}
+	s.edit, err = s.applyEdit(p.draft(t))
+	return err
+}
+
+// put leaves a part's edit to the last, since that cannot be taken back.
+func (p *planner) put(s *step) (err error) {
+	t := s.target
+	switch found := t.After.Type; {
+	case s.Force && found != s.Type && (found == fsys.File || found == fsys.Link):
+		t.renew(s.Type, s.perm)
+	case found != fsys.Missing:
 		err = checkType(s)
-	case s.creates:
+	case s.Create:
 		s.madeParents, err = p.create(s.index, t, claim.TypeOf(s.claim), s.perm)
-	case s.editor != nil:
+	case s.Editor != nil:
 		err = fmt.Errorf("%w, %w", fs.ErrNotExist, option.Advice("and is not created under {create=false} or {backrefs}"))
 	default:
-		err = fmt.Errorf("%w, and mode never creates one", fs.ErrNotExist)
+		err = fmt.Errorf("%w, and %s never creates one", fs.ErrNotExist, s.claim.Kind)
 	}
-	switch {
-	case err != nil:
-	case s.editor != nil:
-		s.edit, err = editPart(s, t.Node)
-	case s.content != nil:
+	if err == nil && s.content != nil && (!s.CreateOnly || t.After.Content == nil) {
 		err = t.SetContent(s.content)
 	}
 	for _, attr := range claim.Attrs {
 		if wanted := *attr.In(&s.claim); wanted != "" && err == nil {
-			t.After.Attrs, err = p.Judge.Set(attr, wanted, t.After)
+			t.After.Attrs, err = p.attributes.Set(attr, wanted, t.After)
 			*attr.Of(&t.Asked) = *attr.Of(&t.After.Attrs)
 		}
+	}
+	if err == nil && s.Editor != nil {
+		s.edit, err = s.applyEdit(p.draft(t))
 	}
 	return err
 }
 
 func checkType(s *step) error {
-	switch found, wanted := s.target.After.Type, claim.TypeOf(s.claim); {
+	found, wanted := s.target.After.Type, claim.TypeOf(s.claim)
+	switch {
 	case found == wanted || wanted == fsys.Missing && found != fsys.Other:
 		return nil
 	case wanted == fsys.Missing:
 		return fmt.Errorf("%s is %s, which is never opened", s.target.Path, found.Noun())
-	default:
-		return fmt.Errorf("%s is %s, not %s, and is left as it is", s.target.Path, found.Noun(), wanted.Noun())
 	}
+	err := fmt.Errorf("%s is %s, not %s, and is left as it is", s.target.Path, found.Noun(), wanted.Noun())
+	switch {
+	case s.Tree != nil || s.Editor != nil:
+	case s.state == kind.Absent:
+		err = fmt.Errorf("%w; to remove a path of any type, use the kind file with force", err)
+	case found == fsys.File && wanted == fsys.Link:
+		err = fmt.Errorf("%w; %w", err, option.Advice("{set force} to replace it"))
+	}
+	return err
 }
 
-// editPart runs a step's editor on what the node will hold.
-func editPart(s *step, node *view.Node) (part.Edit, error) {
-	content, err := node.After.Content.Bytes()
-	if err != nil {
-		return part.Edit{}, err
-	}
-	edit, err := s.editPart(content)
-	if err == nil && (node.After.Content == nil || !bytes.Equal(edit.Content, content)) {
-		err = node.SetContent(view.InMemory(edit.Content))
-	}
-	edit.Content = nil
-	return edit, err
-}
-
-func (s *step) editPart(content []byte) (part.Edit, error) {
-	if s.wanted() {
-		return s.editor.Put(content)
-	}
-	return s.editor.Remove(content)
-}
-
-// create makes a missing path and its parents exist, with the attributes that
-// the kernel is expected to give them. It returns the topmost new parent.
+// create makes a missing path and its parents exist. It returns the topmost new parent.
 func (p *planner) create(index int, t *target, what fsys.Type, perm int) (madeParents string, err error) {
 	if t.Before.Exists() && t.Before.Type != what || slices.ContainsFunc(t.steps, (*step).removesPath) {
 		return "", fmt.Errorf("%s is removed and then needed again in one run", t.Path)
@@ -140,9 +130,8 @@ func (p *planner) create(index int, t *target, what fsys.Type, perm int) (madePa
 	switch parent := t.Parent; parent.After.Type {
 	case fsys.Dir:
 	case fsys.Missing:
-		if madeParents, err = p.create(index, p.target(parent), fsys.Dir, 0o777); madeParents == "" {
-			madeParents = parent.Path
-		}
+		madeParents, err = p.create(index, p.target(parent), fsys.Dir, 0o777)
+		madeParents = cmp.Or(madeParents, parent.Path)
 	default:
 		err = fmt.Errorf("%s is %s, not a directory, and is left as it is", parent.Path, parent.After.Type.Noun())
 	}
@@ -150,27 +139,32 @@ func (p *planner) create(index int, t *target, what fsys.Type, perm int) (madePa
 		return "", err
 	}
 	t.touchedBy(index)
-	if t.After = (view.Snapshot{Type: what, Attrs: t.Before.Attrs}); t.Before.Exists() {
-		return madeParents, nil
-	}
-	if t.Perm = perm; t.Sensitive && what == fsys.File {
-		t.Perm &= 0o700
-	}
-	t.After.Attrs = fsys.Attrs{Mode: t.Perm &^ fsys.Umask, UID: os.Geteuid(), GID: os.Getegid()}
-	if parent := t.Parent.After; parent.Mode&setgid != 0 {
-		if t.After.GID = parent.GID; what == fsys.Dir {
-			t.After.Mode |= setgid
-		}
+	t.renew(what, perm)
+	if t.Before.Exists() { // an undo has just removed it
+		t.After.Attrs = t.Before.Attrs
 	}
 	return madeParents, nil
 }
 
-const setgid = 0o2000
-
-func (s *step) removesPath() bool { return s.state == kind.Absent && s.editor == nil }
+// renew makes the path a new and empty one, with the attributes that the kernel
+// is expected to give it.
+func (t *target) renew(what fsys.Type, perm int) {
+	const setgid = 0o2000
+	t.Perm, t.draft = perm, nil
+	if t.Sensitive && what == fsys.File {
+		t.Perm &= 0o700
+	}
+	t.After = view.Snapshot{Type: what, Attrs: fsys.Attrs{Mode: t.Perm &^ fsys.Umask, UID: os.Geteuid(), GID: os.Getegid()}}
+	if parent := t.Parent.After; parent.Mode&setgid != 0 {
+		t.After.GID = parent.GID
+		if what == fsys.Dir {
+			t.After.Mode |= setgid
+		}
+	}
+}
 
 // remove gives everything in a directory a step of its own, so that each
-// path's claims are weighed.
+// path's claims are reviewed.
 func (p *planner) remove(s *step) error {
 	t := s.target
 	if fsys.IsMount(t.Path) {
@@ -181,7 +175,7 @@ func (p *planner) remove(s *step) error {
 		if err != nil {
 			return err
 		}
-		if len(children) > 0 && !s.recursive {
+		if len(children) > 0 && !s.Recursive {
 			return fmt.Errorf("%s is not empty (it holds %s); %w", t.Path, filepath.Base(children[0].Path), option.Advice("{set recursive} to remove all of it"))
 		}
 		for _, child := range children {
@@ -197,16 +191,16 @@ func (p *planner) remove(s *step) error {
 // removal returns the step by which s removes another path, of whatever type.
 func (p *planner) removal(s *step, node *view.Node) *step {
 	return &step{
-		index: s.index, target: p.target(node), state: kind.Absent, takeover: s.takeover, recursive: true,
-		write: kind.Write{Sensitive: s.write.Sensitive},
-		claim: state.Claim{Manager: s.claim.Manager, Kind: "tree", Options: map[string]string{"type": string(node.After.Type)}},
+		index: s.index, target: p.target(node), state: kind.Absent, takeover: s.takeover, unrecorded: true,
+		Want:  &spec.Want{Force: true, Recursive: true},
+		claim: state.Claim{Manager: s.claim.Manager, Kind: s.claim.Kind, Sensitive: s.claim.Sensitive, Absent: true},
 	}
 }
 
 // releaseBelow lets go of claims under a removed directory whose paths were gone already.
 func (p *planner) releaseBelow(s *step) error {
 	for entry := range p.State.Under(s.target.Path) {
-		node, err := p.disk.At(entry.Path)
+		node, err := p.Disk.At(entry.Path)
 		if err != nil {
 			return err
 		}

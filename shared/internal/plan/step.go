@@ -2,16 +2,15 @@ package plan
 
 import (
 	"fmt"
-	"io"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/spec"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -22,19 +21,17 @@ type step struct {
 	// state is the spec's, or Forgotten or Absent for what a tree lets go of.
 	state    string
 	takeover bool
-	claim    state.Claim
-	write    kind.Write
-
+	// Want is the resource's, and is shared by the steps of a tree.
+	*spec.Want
+	claim state.Claim
+	// unrecorded is set for a step that leaves no claim.
+	unrecorded bool
 	// content is that of a whole file or link, and perm is for a new path.
 	content *view.Content
 	perm    int
-	// editor is set for a part of a file.
-	editor  part.Editor
-	creates bool
-	// recursive lets a removal take a directory's contents.
-	recursive bool
 
-	// The rest is filled in when the step runs.
+	// The rest is filled in when the step runs. An edit of a part does not show
+	// in the content of after.
 	before, after view.Snapshot
 	edit          part.Edit
 	madeParents   string
@@ -43,21 +40,13 @@ type step struct {
 
 func (s *step) wanted() bool { return s.state == "" || s.state == kind.Present }
 
-func (s *step) rewrote() bool {
-	return s.before.Type != s.after.Type || s.before.Content != s.after.Content
-}
+func (s *step) removesPath() bool { return s.state == kind.Absent && s.Editor == nil }
 
-// culprit returns the last step that rewrote the path, else the last of all.
-func (t *target) culprit() *step {
-	for _, s := range slices.Backward(t.steps) {
-		if s.rewrote() {
-			return s
-		}
-	}
-	if len(t.steps) == 0 {
-		return &step{}
-	}
-	return t.steps[len(t.steps)-1]
+// setsAll reports whether the step says what all of its path holds.
+func (s *step) setsAll() bool { return s.wanted() && s.content != nil && !s.CreateOnly }
+
+func (s *step) rewrote() bool {
+	return s.edit.Changed || s.before.Type != s.after.Type || s.before.Content != s.after.Content
 }
 
 // add plans one resource on top of the earlier ones.
@@ -67,9 +56,8 @@ func (p *planner) add(index int, r *Resource) error {
 		return err
 	}
 	steps := []*step{first}
-	tree, isTree := r.Spec.(*kind.Tree)
-	if isTree && first.wanted() {
-		if steps, err = p.treeSteps(first, tree, r); err != nil {
+	if first.Tree != nil && first.wanted() {
+		if steps, err = p.treeSteps(first, r); err != nil {
 			return err
 		}
 	}
@@ -81,8 +69,8 @@ func (p *planner) add(index int, r *Resource) error {
 			return err
 		}
 	}
-	p.Outcomes[index].first = first
-	if isTree {
+	p.Outcomes[index].first, p.Outcomes[index].resource = first, r
+	if first.Tree != nil {
 		return p.finishTree(steps)
 	}
 	return nil
@@ -90,72 +78,82 @@ func (p *planner) add(index int, r *Resource) error {
 
 // Locate returns the node that a spec is about. A removal never follows a
 // symlink in the last place.
-func Locate(disk *view.View, spec kind.Spec, path string) (*view.Node, error) {
-	if spec.Kind() == "link" || spec.Base().State == kind.Absent && claim.IsWhole(state.Claim{Kind: spec.Kind()}) {
+func Locate(disk *view.View, s kind.Spec, path string) (*view.Node, error) {
+	if _, isCustom := s.(*kind.Custom); isCustom {
+		return disk.Follow(path)
+	}
+	k := kinds.Find(s.Kind())
+	if k.Owns == spec.APart {
+		return disk.Follow(path)
+	}
+	want, err := k.Want(s)
+	switch {
+	case err != nil:
+		return nil, err
+	case want.NoFollow || s.Base().State == kind.Absent && k.Owns != spec.Attributes:
 		return disk.At(path)
 	}
 	return disk.Follow(path)
 }
 
 func (p *planner) newStep(index int, r *Resource) (*step, error) {
-	node, err := Locate(p.disk, r.Spec, r.Path)
+	base := r.Spec.Base()
+	node, err := Locate(p.Disk, r.Spec, r.Path)
 	if err != nil {
 		return nil, err
 	}
-	base := r.Spec.Base()
-	s := &step{index: index, target: p.target(node), state: base.State, takeover: base.Takeover, perm: 0o666, creates: true}
-	var attrs kind.Attrs
-	switch spec := r.Spec.(type) {
-	case *kind.Dir:
-		attrs, s.perm, s.recursive = spec.Attrs, 0o777, spec.Recursive
-	case *kind.Tree:
-		attrs, s.write, s.recursive = spec.Attrs, spec.Write, spec.Recursive
-		s.claim.Options = map[string]string{"type": state.TypeDir}
-	case *kind.Mode:
-		if attrs, s.creates = spec.Attrs, false; !s.wanted() {
+	want, err := p.kinds.Want(r.Spec, !base.Wanted())
+	if err != nil {
+		return nil, err
+	}
+	s := &step{index: index, target: p.target(node), state: base.State, takeover: base.Takeover, Want: &want, perm: 0o666}
+	if want.Editor != nil {
+		s.claim = want.Editor.Claim(p.draft(s.target))
+	}
+	c := &s.claim
+	c.Manager, c.Kind, c.Sensitive = r.Manager, r.Spec.Kind(), want.Sensitive
+	if node.Path != r.Path {
+		c.Via = r.Path
+	}
+	if want.Type == fsys.Dir {
+		s.perm = 0o777
+	}
+	if want.Tree != nil {
+		claim.SetOption(c, claim.Type, state.TypeDir)
+	}
+	if !s.wanted() {
+		if claim.IsAttributes(*c) { // there is nothing to remove
 			s.state = kind.Forgotten
 		}
-	case *kind.Link:
-		attrs, s.content = kind.Attrs{Owner: spec.Owner, Group: spec.Group}, view.InMemory([]byte(spec.Target))
-		s.claim.Digest = digest.Of(spec.Target)
-	case *kind.File:
-		if attrs, s.write = spec.Attrs, spec.Write; s.wanted() {
-			err = s.takeContent(spec, r)
-		}
-	default:
-		var options *kind.Part
-		if s.editor, options, err = p.Judge.Editor(spec, s.target.Sensitive, s.wanted()); err != nil {
-			return nil, err
-		}
-		attrs, s.write, s.claim = options.Attrs, options.Write, s.editor.Claim()
-		s.creates = (options.Create == nil || *options.Create) && s.claim.Options["backrefs"] == ""
+		c.Absent = s.state == kind.Absent
+		s.unrecorded = true || p.instance != nil || !utf8.ValidString(node.Path+c.Via)
+		return s, nil
 	}
-	s.claim.Manager, s.claim.Kind, s.claim.Sensitive = r.Manager, r.Spec.Kind(), s.write.Sensitive
-	s.claim.Mode, s.claim.Owner, s.claim.Group = string(attrs.Mode), attrs.Owner, attrs.Group
-	if node.Path != r.Path {
-		s.claim.Via = r.Path
+
+	c.Mode, c.Owner, c.Group = string(want.Mode), want.Owner, want.Group
+	for name, isOn := range map[string]bool{claim.NoFollow: want.NoFollow && want.Type != fsys.Link, claim.CreateOnly: want.CreateOnly, claim.Recurse: want.Recurse} {
+		if isOn {
+			claim.SetOption(c, name, "true")
+		}
 	}
-	return s, err
+	return s, p.takeContent(s, r)
 }
 
-func (s *step) takeContent(spec *kind.File, r *Resource) (err error) {
+// takeContent finds the bytes of a whole file or link.
+func (p *planner) takeContent(s *step, r *Resource) (err error) {
 	switch {
 	case r.SourceErr != nil:
 		return r.SourceErr
-	case spec.Source == "":
-		data, _ := spec.Bytes()
-		s.content = view.InMemory(data)
+	case s.Content != nil:
+		s.content = view.InMemory(s.Content())
+		s.claim.Digest, err = s.content.Digest()
+	case s.Source == "" || s.Tree != nil:
 	case len(r.Source) == 0 || r.Source[0].Type != state.TypeFile:
-		return fmt.Errorf("the source %s is not a file; tree mirrors a directory", spec.Source)
+		return fmt.Errorf("the source %s is not a file; tree mirrors a directory", s.Source)
 	default:
-		s.content = r.streamed(spec.Source, r.Source[0])
+		p.copyFrom(s, r, r.Source[0])
 	}
-	s.claim.Digest, err = s.content.Digest()
 	return err
-}
-
-func (r *Resource) streamed(name string, file source.File) *view.Content {
-	return view.Streamed(name, file.Size, file.SHA256, func() (io.ReadCloser, error) { return r.Open(file.Name) })
 }
 
 // admit refuses a path that cannot be managed at all.
@@ -167,7 +165,7 @@ func (p *planner) admit(s *step) error {
 		return fmt.Errorf("%s is one of ensure's own files", path)
 	case s.removesPath() && p.Needed(path):
 		return fmt.Errorf("%s holds the state file, and is left as it is", path)
-	case s.wanted() && !utf8.ValidString(path+s.claim.Via):
+	case s.wanted() && !s.unrecorded && !utf8.ValidString(path+s.claim.Via):
 		return fmt.Errorf("the path %q is not UTF-8, so the state file could not record it", path)
 	}
 	return nil

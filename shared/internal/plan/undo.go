@@ -8,6 +8,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
@@ -28,7 +29,7 @@ func (p *planner) undoDropped(steps []*step) error {
 // undo ends the instance's claims, children first.
 func (p *planner) undo(entries []state.Entry) error {
 	for _, entry := range slices.Backward(entries) {
-		node, err := p.disk.At(entry.Path)
+		node, err := p.Disk.At(entry.Path)
 		if err != nil {
 			return err
 		}
@@ -38,6 +39,7 @@ func (p *planner) undo(entries []state.Entry) error {
 			continue
 		}
 		before := t.After
+		t.draft = nil // it has not been edited yet, and is about to be outdated
 		if before.Exists() {
 			if err := p.takeBack(t, c); err != nil {
 				t.After = before
@@ -84,9 +86,14 @@ func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isL
 // takeBack undoes a claim in the view. Its error says why the path must stay.
 func (p *planner) takeBack(t *target, c state.Claim) error {
 	origin, before := *c.Origin, t.After
-	removes := c.Kind != "mode" && (origin.Added || p.instance.Delete)
+	removes := !claim.IsAttributes(c) && (origin.Added || p.instance.Delete)
 	if removes || origin.Replaced {
-		if reason, err := p.Judge.Content(c, before); err != nil {
+		// A file that was only to be created is ours to remove while it is as we made it.
+		asWritten := c
+		if claim.Option(c, claim.CreateOnly) != "" {
+			asWritten.Options = nil
+		}
+		if reason, err := p.kinds.CheckContent(asWritten, before); err != nil {
 			return err
 		} else if reason != "" {
 			return fmt.Errorf("someone has edited it since (%s)", reason)
@@ -118,7 +125,8 @@ func (p *planner) takeBack(t *target, c state.Claim) error {
 func (p *planner) restore(t *target, c state.Claim, original *view.Content) error {
 	saved := []byte(nil)
 	var err error
-	if original != nil && (claim.IsPart(c) || t.After.Type == fsys.Link) {
+	was := cmp.Or(fsys.Type(claim.Option(c, claim.ReplacedType)), t.After.Type)
+	if original != nil && (claim.IsPart(c) || was == fsys.Link) {
 		if saved, err = original.Bytes(); err != nil {
 			return err
 		}
@@ -127,11 +135,14 @@ func (p *planner) restore(t *target, c state.Claim, original *view.Content) erro
 	case claim.IsPart(c):
 		return p.restorePart(t, c, saved)
 	case original != nil:
+		if was != t.After.Type {
+			t.renew(was, 0o600)
+		}
 		return t.SetContent(original)
 	case t.After.Type == fsys.Dir:
 		children, err := t.Children()
 		if err != nil || len(children) > 0 {
-			if err != nil || p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path)) {
+			if err != nil || p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path)) {
 				return err
 			}
 			return fmt.Errorf("it still holds %s", children[0].Path)
@@ -142,23 +153,27 @@ func (p *planner) restore(t *target, c state.Claim, original *view.Content) erro
 }
 
 func (p *planner) restorePart(t *target, c state.Claim, saved []byte) error {
-	content, err := t.After.Content.Bytes()
-	if err != nil {
-		return err
-	}
-	editor, err := p.Judge.Recall(c, content)
+	f := part.Open(t.After.Content.Bytes)
+	editor, err := p.kinds.Recall(c, f)
 	if editor == nil || err != nil {
 		return err
 	}
-	if content, err = editor.Undo(content, saved); err != nil {
+	if err := editor.Undo(f, saved, claim.Option(c, claim.Made)); err != nil {
 		return err
 	}
-	if c.Origin.Created && len(content) == 0 && !slices.ContainsFunc(t.claims, func(other state.Claim) bool { return other.Manager != c.Manager || claim.IsWhole(other) }) {
+	content, err := f.Bytes()
+	if err != nil {
+		return err
+	}
+	needsFile := func(other state.Claim) bool {
+		return !other.Absent && (other.Manager != c.Manager || claim.IsWhole(other))
+	}
+	if c.Origin.Created && len(content) == 0 && !slices.ContainsFunc(t.claims, needsFile) {
 		t.After = view.Snapshot{}
 		return nil
 	}
 	if c.Origin.Created {
-		p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+		p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
 	}
 	return t.SetContent(view.InMemory(content))
 }
@@ -171,12 +186,12 @@ func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) 
 	}
 	remaining := make([]state.Claim, 0, len(t.claims))
 	for _, other := range t.claims {
-		if other.Manager != c.Manager && t.After.Exists() {
-			if lack := p.Judge.LacksPlugin(other); lack != nil {
+		if other.Manager != c.Manager && !other.Absent && t.After.Exists() {
+			if lack := p.kinds.LacksPlugin(other); lack != nil {
 				return true, fmt.Errorf("%s also claims its %s, which cannot be checked: %w", other.Manager, claim.Describe(other), lack)
 			}
 		}
-		switch breaks := !p.holds(other, t.After) && (!t.After.Exists() || p.holds(other, before)); {
+		switch breaks := !p.kinds.Holds(other, t.After) && (!t.After.Exists() || p.kinds.Holds(other, before)); {
 		case !breaks:
 		case other.Manager != c.Manager:
 			return true, fmt.Errorf("%s also claims its %s", other.Manager, claim.Describe(other))
@@ -184,7 +199,7 @@ func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) 
 			other.Digest, _ = t.After.Content.Digest()
 		case claim.IsWhole(other) || claim.IsPart(c) && claim.IsPart(other):
 			if c.Origin.Created {
-				p.bequeath(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+				p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
 			}
 			return true, nil
 		default:
@@ -205,8 +220,8 @@ func (p *planner) removeParents(gone *view.Node, top string) error {
 			return err
 		}
 		t := p.target(dir)
-		if dir.After.Exists() && (dir.After.Type != fsys.Dir || len(children) > 0 || len(t.claims) > 0 || fsys.IsMount(dir.Path)) {
-			p.bequeath(dir, top)
+		if dir.After.Exists() && (dir.After.Type != fsys.Dir || len(children) > 0 || slices.ContainsFunc(t.claims, isPresent) || fsys.IsMount(dir.Path)) {
+			p.handOver(dir, top)
 			return nil
 		}
 		t.After = view.Snapshot{}

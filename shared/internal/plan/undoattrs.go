@@ -14,13 +14,13 @@ import (
 // one can read the original who could not before.
 func (p *planner) restoreAllAttrs(t *target, c state.Claim) (err error) {
 	for _, attr := range claim.Attrs {
-		if t.After.Attrs, err = p.Judge.Set(attr, *attr.Before(c.Origin), t.After); err != nil {
+		if t.After.Attrs, err = p.attributes.Set(attr, *attr.Before(c.Origin), t.After); err != nil {
 			return err
 		}
 	}
 	for _, other := range t.claims {
 		for _, attr := range claim.Attrs {
-			if other.Manager != c.Manager && p.Judge.Attr(attr, other, t.After) != "" {
+			if other.Manager != c.Manager && p.attributes.Check(attr, other, t.After) != "" {
 				return fmt.Errorf("%s claims another %s than the original had", other.Manager, attr)
 			}
 		}
@@ -37,16 +37,16 @@ func (p *planner) restoreAttrs(t *target, c state.Claim) error {
 		if *attr.In(&c) == "" || was == "" || was == attr.Format(t.After.Attrs) {
 			continue
 		}
-		if reason := p.Judge.Attr(attr, c, now); reason != "" {
+		if reason := p.attributes.Check(attr, c, now); reason != "" {
 			p.warn("%s keeps its %s: someone has changed it since (%s)", t.Path, attr, reason)
 			continue
 		}
 		restored := t.After
 		var err error
-		if restored.Attrs, err = p.Judge.Set(attr, was, t.After); err != nil {
+		if restored.Attrs, err = p.attributes.Set(attr, was, t.After); err != nil {
 			return err
 		}
-		at := slices.IndexFunc(t.claims, func(other state.Claim) bool { return p.Judge.Attr(attr, other, restored) != "" })
+		at := slices.IndexFunc(t.claims, func(other state.Claim) bool { return p.attributes.Check(attr, other, restored) != "" })
 		if at < 0 {
 			t.After = restored
 		} else if manager := t.claims[at].Manager; manager != c.Manager {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 )
 
 // MaxEditSize bounds a file whose parts are edited, which is held in memory.
@@ -25,6 +26,7 @@ type Content struct {
 	data   []byte
 	loaded bool
 	digest string
+	file   *part.File
 }
 
 // InMemory returns data as content.
@@ -74,6 +76,16 @@ func (c *Content) Bytes() ([]byte, error) {
 		c.loaded = true
 	}
 	return c.data, nil
+}
+
+// File returns the content for reading its parts, which is parsed once. It must
+// not be edited.
+func (c *Content) File() *part.File {
+	if c.file == nil {
+		c.file = part.Open(c.Bytes)
+		c.file.Secret = true
+	}
+	return c.file
 }
 
 // String returns content that is in memory, such as a link's target.

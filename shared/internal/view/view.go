@@ -34,6 +34,8 @@ type Node struct {
 	// bytes are the same.
 	Before, After Snapshot
 	children      map[string]*Node
+	// inMemory is set where there is no disk to read.
+	inMemory bool
 }
 
 // Rewritten reports whether the path appears, goes, or gets other content.
@@ -47,7 +49,7 @@ func (n *Node) Changed() bool { return n.Before != n.After }
 // SetContent changes After's content, unless it has these bytes already.
 func (n *Node) SetContent(content *Content) error {
 	for _, known := range []*Content{n.After.Content, n.Before.Content} {
-		if known == nil {
+		if known == nil || known == n.Before.Content && n.Before.Type != n.After.Type {
 			continue
 		}
 		if same, err := known.equal(content); same || err != nil {
@@ -64,8 +66,8 @@ func (n *Node) Child(name string) (*Node, error) {
 	if child := n.children[name]; child != nil {
 		return child, nil
 	}
-	child := &Node{Path: strings.TrimSuffix(n.Path, "/") + "/" + name, Parent: n}
-	if n.Before.Type == fsys.Dir {
+	child := &Node{Path: strings.TrimSuffix(n.Path, "/") + "/" + name, Parent: n, inMemory: n.inMemory}
+	if n.Before.Type == fsys.Dir && !n.inMemory {
 		if err := child.read(); err != nil {
 			return nil, err
 		}
@@ -96,7 +98,7 @@ func (n *Node) read() (err error) {
 
 // Children returns what a directory will hold, sorted by name.
 func (n *Node) Children() ([]*Node, error) {
-	if n.Before.Type == fsys.Dir {
+	if n.Before.Type == fsys.Dir && !n.inMemory {
 		names, err := fsys.Names(n.Path)
 		if err != nil {
 			return nil, err
@@ -129,6 +131,22 @@ func New() *View {
 	root := &Node{Path: "/"}
 	_ = root.read() // if even this fails, every path reads as missing
 	return &View{root: root}
+}
+
+// Of returns a view that reads no disk. It holds these files, by their absolute
+// paths, and the directories above them.
+func Of(files map[string]string) *View {
+	dir := Snapshot{Type: fsys.Dir, Attrs: fsys.Attrs{Mode: 0o755}}
+	v := &View{root: &Node{Path: "/", Before: dir, After: dir, inMemory: true}}
+	for path, content := range files {
+		node, _ := v.At(path) // nothing is read, so nothing fails
+		node.Before = Snapshot{Type: fsys.File, Attrs: fsys.Attrs{Mode: 0o644}, Content: InMemory([]byte(content))}
+		node.After = node.Before
+		for parent := node.Parent; parent != nil; parent = parent.Parent {
+			parent.Before, parent.After = dir, dir
+		}
+	}
+	return v
 }
 
 // Changed returns the nodes that change, parents first.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..plugin_utils.kinds import BUILT_IN, KindsAction
+from ..plugin_utils.kinds import KindsAction
+from ..plugin_utils.registry import BUILT_IN
 
 
 class ActionModule(KindsAction):

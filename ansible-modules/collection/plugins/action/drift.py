@@ -6,7 +6,8 @@ from typing import Any
 
 from ansible.errors import AnsibleActionFail
 
-from ..plugin_utils.kinds import BUILT_IN, KindsAction
+from ..plugin_utils.kinds import KindsAction
+from ..plugin_utils.registry import BUILT_IN
 
 
 class ActionModule(KindsAction):

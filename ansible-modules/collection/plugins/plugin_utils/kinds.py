@@ -14,13 +14,10 @@ from ansible.errors import AnsibleActionFail
 
 from .action import EnsureAction
 from .programs import PLATFORMS, Build, Program
-
-BUILT_IN = ("dir", "file", "line", "mode", "block", "link", "tree")
+from .registry import BUILT_IN
 
 _PREFIX = "ensure-kind-"
 _FILE_NAME = re.compile(rf"{_PREFIX}(?P<kind>[a-z][a-z0-9_-]*?)(?:_(?P<platform>{'|'.join(PLATFORMS)}))?")
-# How the engine refuses an edit of a file on which another manager has a claim of a plugin's kind.
-_WANTED = re.compile(rf"would break it needs {_PREFIX}([a-z][a-z0-9_-]*)")
 
 # The machine field of an ELF header, and the magic and CPU type of a Mach-O one.
 _ELF_MACHINES = {b"\x3e\x00": "linux_amd64", b"\xb7\x00": "linux_arm64"}
@@ -106,7 +103,7 @@ class KindsAction(EnsureAction):
         self._wanted = frozenset()
         while True:
             result = super().run(tmp, task_vars)
-            wanted = set(_WANTED.findall(str(result.get("msg")))) - self._wanted if result.get("failed") else set()
+            wanted = {str(kind) for kind in result.pop("_ensure_plugins", ())} - self._wanted
             if not wanted:
                 return result
             folders = self.folders(task_vars or {})

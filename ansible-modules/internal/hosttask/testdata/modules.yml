@@ -1,44 +1,11 @@
-# The prose of each module's page. Options come from the tables in Go, and
-# examples from examples/ansible.
+# The prose of the modules that are no kind. That of a kind comes from the
+# registry, options from the tables in Go, and examples from examples/ansible.
 modules:
-  dir:
-    short_description: Ensure that a directory exists
-    description:
-      - Creates a directory and its parents, and sets the mode and owner of the directory itself.
-      - Anything else at the path is an error, and is never replaced.
-  file:
-    short_description: Ensure that a file has exactly this content
-    description:
-      - Writes a file atomically and durably, and keeps its metadata. A file that is already right is not written.
-      - O(source) is on the controller, and is found and decrypted as for M(ansible.builtin.copy).
-  line:
-    short_description: Ensure that a line is in a file exactly once
-    description:
-      - Replaces the line that has the same key or matches O(regexp), and otherwise adds the line. Every other byte of the file stays as it was.
-      - Several matching lines are an error unless O(on_multiple) says what to do.
-      - With O(state=absent), removes the exact line, or every line that O(key) or O(regexp) matches.
-  block:
-    short_description: Ensure that text stands between two markers in a file
-    description:
-      - Adds, replaces or removes a marked block. Every other byte of the file stays as it was.
-  mode:
-    short_description: Ensure the mode and owner of an existing path
-    description:
-      - Sets the mode, owner or group of a file or directory. A missing path is an error.
-  link:
-    short_description: Ensure that a symlink points at a target
-    description:
-      - Creates a symlink, or switches one atomically. Anything else at the path is an error, and is never replaced.
-  tree:
-    short_description: Ensure that a directory mirrors another
-    description:
-      - Makes O(path) hold what is inside O(source), with or without a trailing slash. Drift is reported file by file.
-      - O(source) is on the controller, and is found and decrypted as for M(ansible.builtin.copy).
   batch:
     short_description: Ensure many resources in one task
     description:
       - Checks the whole list before the first write, then reads and writes each file once.
-      - A file is judged by its end result, and two entries that fight over one key are an error.
+      - A file is judged by its end result, and two entries that conflict over one key are an error.
     returns:
       resources:
         description: One result for each resource, in order, with C(changed) and the keys that M(ensure.core.line) returns.

@@ -11,7 +11,8 @@ import (
 const spellingPrefix = "spelling of "
 
 // Offer records that cmd takes an option otherwise than as the flag of its
-// name: as an argument such as "PATH", or as another flag.
+// name: as an argument such as "PATH", as another flag or, if spelling is
+// empty, under its own name.
 func Offer(cmd *cobra.Command, name, spelling string) {
 	if cmd.Annotations == nil {
 		cmd.Annotations = map[string]string{}
@@ -34,8 +35,8 @@ func Advise(cmd *cobra.Command, warnings []string, advice []option.Advice) {
 // its own name.
 func spelling(cmd *cobra.Command) option.Spelling {
 	return func(name, value string) string {
-		spelled := cmd.Annotations[spellingPrefix+name]
-		if spelled == "" && cmd.Flags().Lookup(flagName(name)) != nil {
+		spelled, isOffered := cmd.Annotations[spellingPrefix+name]
+		if !isOffered && cmd.Flags().Lookup(flagName(name)) != nil {
 			spelled = "--" + flagName(name)
 		}
 		switch {

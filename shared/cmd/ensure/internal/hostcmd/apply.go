@@ -31,6 +31,7 @@ relative source is beside the file; a relative path is in the working directory.
 	}
 	request, flags := addRequestFlags(cmd), addHostFlags(cmd)
 	cmd.Flags().StringVar(&flags.config.Manager, "manager", "", `who claims the resources that name no manager (default "cli")`)
+	cli.Offer(cmd, "manager", "") // a fault in it is a resource's, not the flag's
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, err := readApplyFile(args[0], cmd.InOrStdin())
 		if err != nil {

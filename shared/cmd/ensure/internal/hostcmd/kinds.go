@@ -17,54 +17,31 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
-// A single is the command for one resource of a kind.
-type single struct {
-	use, short, example string
-	// arguments are the options that are given by position.
-	arguments []string
-	// piped is the option that --stdin reads, if there is one.
-	piped string
-}
-
 // Kinds returns a command for each kind.
 func Kinds() (commands []*cobra.Command) {
-	for _, s := range []single{
-		{use: "dir PATH", short: "Ensure that a directory exists", arguments: []string{"path"},
-			example: "ensure dir /srv/app --mode 2775 --group staff\nensure dir /srv/old --absent --recursive"},
-		{use: "file PATH [CONTENT]", short: "Ensure that a file has exactly these bytes", arguments: []string{"path", "content"}, piped: "content",
-			example: "ensure file /etc/motd $'Managed by ensure\\n'\nensure file /etc/sudoers.d/ops --source ops --mode 0440 --validate 'visudo -cf %s'\npass show db | ensure file /etc/app/token --stdin --sensitive"},
-		{use: "line FILE [LINE]", short: "Ensure that a line is in a file exactly once", arguments: []string{"path", "line"}, piped: "line",
-			example: "ensure line /etc/ssh/sshd_config 'Port 2222' --ignore-case --region-end '^Match'\nensure line /etc/hosts '192.0.2.7 db' --regexp '\\sdb$'\nensure line app.conf --key Debug --absent"},
-		{use: "mode FILE [MODE]", short: "Ensure the mode and owners of an existing path", arguments: []string{"path", "mode"},
-			example: "ensure mode /etc/shadow 0640\nensure mode /srv/app go-w --owner app"},
-		{use: "block FILE NAME [CONTENT]", short: "Ensure the text between two markers", arguments: []string{"path", "name", "content"}, piped: "content",
-			example: "ensure block /etc/hosts cluster --stdin < hosts.txt"},
-		{use: "link PATH [TARGET]", short: "Ensure where a symlink points", arguments: []string{"path", "target"},
-			example: "ensure link /srv/app/current releases/42"},
-		{use: "tree PATH [SOURCE]", short: "Ensure that a directory mirrors another", arguments: []string{"path", "source"},
-			example: "ensure tree /var/www/site ./public --purge --exclude '*.log'"},
-	} {
-		commands = append(commands, s.command())
+	for _, definition := range kind.Definitions() {
+		commands = append(commands, kindCommand(definition))
 	}
 	return commands
 }
 
-func (s single) command() *cobra.Command {
+func kindCommand(d kind.Definition) *cobra.Command {
+	required, _, _ := strings.Cut(d.Usage, "[")
 	cmd := &cobra.Command{
-		Use: s.use, Short: s.short, Example: "  " + strings.ReplaceAll(s.example, "\n", "\n  "),
-		Long: s.short + ". Prints changed or unchanged.",
-		Args: cobra.RangeArgs(len(strings.Fields(strings.Split(s.use, "[")[0]))-1, len(s.arguments)),
+		Use: d.Name + " " + d.Usage, Short: d.Summary, Example: "  " + strings.Join(d.Examples, "\n  "),
+		Long: d.Summary + ". Prints changed or unchanged.",
+		Args: cobra.RangeArgs(len(strings.Fields(required)), len(d.Arguments)),
 	}
-	options := cli.AddOptions(cmd, slices.DeleteFunc(kind.New(cmd.Name()).Options(), func(o option.Option) bool {
-		return o.Name == "state" || slices.Contains(s.arguments, o.Name)
+	options := cli.AddOptions(cmd, slices.DeleteFunc(kind.New(d.Name).Options(), func(o option.Option) bool {
+		return o.Name == "state" || slices.Contains(d.Arguments, o.Name)
 	}))
-	for i, word := range strings.Fields(s.use)[1:] {
-		cli.Offer(cmd, s.arguments[i], strings.Trim(word, "[]"))
+	for i, word := range strings.Fields(d.Usage) {
+		cli.Offer(cmd, d.Arguments[i], strings.Trim(word, "[]"))
 	}
 	absent := cmd.Flags().Bool("absent", false, "remove it instead")
 	piped := new(bool)
-	if s.piped != "" {
-		piped = cmd.Flags().Bool("stdin", false, fmt.Sprintf("read %s from standard input, which keeps it out of the process list", strings.ToUpper(s.piped)))
+	if d.Secret {
+		piped = cmd.Flags().Bool("stdin", false, fmt.Sprintf("read %s from standard input, which keeps it out of the process list", strings.ToUpper(d.Text)))
 	}
 	request, host := addRequestFlags(cmd), addHostFlags(cmd)
 
@@ -72,13 +49,13 @@ func (s single) command() *cobra.Command {
 		values := options.Values()
 		values["kind"] = cmd.Name()
 		for i, arg := range args {
-			values[s.arguments[i]] = arg
+			values[d.Arguments[i]] = arg
 		}
 		if *absent {
 			values["state"] = kind.Absent
 		}
 		if *piped {
-			if err := s.readStdin(cmd.InOrStdin(), values); err != nil {
+			if err := readStdin(d, cmd.InOrStdin(), values); err != nil {
 				return err
 			}
 		}
@@ -109,16 +86,16 @@ func readInput(r io.Reader, name string) ([]byte, error) {
 	return data, err
 }
 
-func (s single) readStdin(stdin io.Reader, values map[string]any) error {
-	if values[s.piped] != nil {
-		return fmt.Errorf("give %s or --stdin, not both", strings.ToUpper(s.piped))
+func readStdin(d kind.Definition, stdin io.Reader, values map[string]any) error {
+	if values[d.Text] != nil {
+		return fmt.Errorf("give %s or --stdin, not both", strings.ToUpper(d.Text))
 	}
 	data, err := readInput(stdin, "standard input")
 	text := string(data)
-	if s.piped == "line" {
+	if d.OneLine {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 	}
-	values[s.piped] = text
+	values[d.Text] = text
 	return err
 }
 

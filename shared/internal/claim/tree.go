@@ -5,9 +5,27 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/glob"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/spec"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
+
+// IsTree reports whether a claim is on the root of a tree, or on a member.
+func IsTree(c state.Claim) bool { return kindOf(c).Owns == spec.ATree }
+
+// RootOf returns the directory through which a claim covers its path: the root
+// of a tree, or of a recursion. It is empty for a claim that names its own path.
+func RootOf(c state.Claim) string {
+	if IsPart(c) {
+		return ""
+	}
+	return c.Key
+}
+
+// SetPurge records on the claim of a tree's root that it purges.
+func SetPurge(root *state.Claim, exclude []string) {
+	root.Options["purge"], root.Options["exclude"] = "true", strings.Join(exclude, "\n")
+}
 
 // A Purge finds what a tree has that its source does not.
 type Purge struct {
@@ -19,7 +37,7 @@ type Purge struct {
 
 // PurgeOf returns the purge that a tree's root claim asks for, if it does.
 func PurgeOf(c state.Claim, root string) (Purge, bool) {
-	if c.Kind != "tree" || c.Options["purge"] == "" {
+	if !IsTree(c) || c.Options["purge"] == "" {
 		return Purge{}, false
 	}
 	return Purge{Root: root, Exclude: strings.FieldsFunc(c.Options["exclude"], func(r rune) bool { return r == '\n' })}, true
