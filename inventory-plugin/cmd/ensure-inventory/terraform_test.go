@@ -143,3 +143,34 @@ func TestAHalfWrittenStateIsReadAgainWhileItIsLocked(t *testing.T) {
 	time.AfterFunc(500*time.Millisecond, func() { fmt.Fprint(file, state[40:]) })
 	wantOutput(t, lab.Run("ensure-inventory", "-i", "a.tfstate", "--graph"), 0, "|--late")
 }
+
+func TestLeftOverStateIsRefusedAsTerraformRefusesIt(t *testing.T) {
+	t.Parallel()
+	const leftOver = `{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "l", "resources": [{"mode": "managed", "type": "ensure_host", "name": "h",
+		"provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"name": "old"}}]}]}`
+	const remote = "terraform {\n  backend \"http\" {}\n}\n"
+	for name, c := range map[string]struct {
+		files   map[string]string
+		refused bool
+	}{
+		"remote":        {map[string]string{"b.tf": remote}, true},
+		"in JSON":       {map[string]string{"b.tf.json": `{"terraform": {"backend": {"http": {}}}}`}, true},
+		"cloud":         {map[string]string{"b.tf": "terraform {\n  cloud {}\n}\n"}, true},
+		"another path":  {map[string]string{"b.tf": "terraform {\n  backend \"local\" { path = \"elsewhere\" }\n}\n"}, true},
+		"commented out": {map[string]string{"b.tf": "/*\n" + remote + "*/\n"}, false},
+		"overridden": {map[string]string{
+			"z.tf": remote, "a_override.tf": "terraform {\n  backend \"local\" {}\n}\n",
+			".terraform/terraform.tfstate": `{"version": 3, "backend": {"type": "local", "config": {"path": null}}}`,
+		}, false},
+	} {
+		tf := testlab.New(t).Terraform("terraform")
+		tf.Write("terraform.tfstate", leftOver)
+		for file, text := range c.files {
+			tf.Write(file, text)
+		}
+		out := tf.Run("ensure-inventory", "-i", ".", "--graph")
+		if refused := out.Code == 1 && strings.Contains(out.Stderr, "terraform init"); refused != c.refused || refused == strings.Contains(out.Stdout, "--old") {
+			t.Errorf("%s: exit %d:\n%s", name, out.Code, out)
+		}
+	}
+}

@@ -23,7 +23,7 @@ type conversion struct {
 
 func newConvert() *cobra.Command {
 	var (
-		in         input
+		in         readFlags
 		to, output string
 		asJSON     bool
 	)

@@ -8,7 +8,7 @@ import (
 )
 
 func newDiff() *cobra.Command {
-	in := input{ownDirsOnly: true}
+	in := readFlags{ownDirsOnly: true}
 	var (
 		mask   model.Mask
 		asJSON bool

@@ -16,7 +16,7 @@ func addSecretsFlag(cmd *cobra.Command, mask *model.Mask) {
 }
 
 func newExplain(calledAs string) *cobra.Command {
-	in := input{calledAs: calledAs}
+	in := readFlags{calledAs: calledAs}
 	var (
 		roleDirs []string
 		mask     model.Mask
@@ -31,6 +31,7 @@ that set it. Below it is each value that it overrides, with the reason.`,
   ensure-inventory explain web1 -i inventory/ --role roles/nginx`,
 		Args: expect(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			in.completing = true
 			if inv, err := in.open(cmd); err == nil && len(args) == 0 {
 				return model.HostNames(inv.Hosts), cobra.ShellCompDirectiveNoFileComp
 			}

@@ -12,7 +12,7 @@ import (
 
 func newInit(calledAs string) *cobra.Command {
 	var (
-		in     input
+		in     readFlags
 		dir    string
 		asJSON bool
 	)
@@ -55,7 +55,7 @@ With no sources, it makes only the link, for a config that is already there.`,
 }
 
 // install checks the sources before it writes anything. It chooses the folder if dir is "".
-func install(cmd *cobra.Command, in *input, dir, program string) (chosen string, changed bool, err error) {
+func install(cmd *cobra.Command, in *readFlags, dir, program string) (chosen string, changed bool, err error) {
 	inv, err := in.readSources(cmd, in.sources)
 	if err != nil {
 		return "", false, err

@@ -1,20 +1,18 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/inspect"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
 
 func newLint(calledAs string) *cobra.Command {
-	in := input{calledAs: calledAs, lint: true}
+	in := readFlags{calledAs: calledAs, lint: true}
 	var (
 		ignored []string
 		asJSON  bool
@@ -61,12 +59,7 @@ Rules:
 }
 
 // check lints all that can be read, so that it works in a pipeline that has no vault password.
-func check(cmd *cobra.Command, in *input) ([]model.Finding, error) {
-	sealed := 0
-	in.tolerate = func(err error) bool {
-		sealed++
-		return errors.Is(err, document.ErrNoPassword)
-	}
+func check(cmd *cobra.Command, in *readFlags) ([]model.Finding, error) {
 	inv, err := in.open(cmd)
 	if err != nil {
 		return nil, err
@@ -74,8 +67,8 @@ func check(cmd *cobra.Command, in *input) ([]model.Finding, error) {
 	if err := inv.vars.Load(inv.Hosts, inv.Groups...); err != nil {
 		return nil, err
 	}
-	if sealed > 0 {
-		warn(cmd, "vault files not checked, for want of a password: %d", sealed)
+	if in.sealed > 0 {
+		warn(cmd, "vault files not checked, for want of a password: %d", in.sealed)
 	}
-	return inspect.Lint(inv.Loaded, inv.vars, sealed == 0)
+	return inspect.Lint(inv.Loaded, inv.vars, in.sealed+in.skipped == 0)
 }

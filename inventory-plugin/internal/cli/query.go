@@ -14,13 +14,13 @@ import (
 
 // query is the root command: the stand-in for ansible-inventory, and the inventory script.
 type query struct {
-	input
+	readFlags
 	list, graph, export, withVars, yaml, toml bool
 	host, limit, output, format               string
 }
 
 func newQuery(calledAs string) *cobra.Command {
-	q := &query{input: input{calledAs: calledAs}, format: "tree"}
+	q := &query{readFlags: readFlags{calledAs: calledAs}, format: "tree"}
 	cmd := &cobra.Command{
 		Use:   "ensure-inventory [-i SOURCE]... (--list | --host HOST | --graph [GROUP])",
 		Short: "Read an Ansible inventory from INI, YAML and Terraform state",
@@ -98,6 +98,10 @@ func (q *query) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if len(inv.Plugins) > 0 && (q.yaml || q.withVars) {
+		return fmt.Errorf("%s is read through ansible-inventory's JSON, which keeps neither dates nor the order of keys; for --yaml and --vars, ask ansible-inventory itself", inv.Plugins[0])
+	}
+	q.export = q.export || inv.settings.Export
 	view := &render.View{Inventory: inv.Inventory, Vars: inv.vars, Export: q.export}
 	switch {
 	case q.graph:
@@ -118,7 +122,7 @@ func (q *query) run(cmd *cobra.Command, args []string) error {
 	return q.emit(cmd, "\n", writing(view.Host(host)))
 }
 
-// script prints no warnings, since Ansible shows a script's stderr as an error.
+// script prints warnings only to explain an empty inventory, since Ansible shows a script's stderr as an error.
 func (q *query) script(cmd *cobra.Command) error {
 	sources := q.scriptSources()
 	if sources == nil {
@@ -127,6 +131,9 @@ func (q *query) script(cmd *cobra.Command) error {
 	inv, err := q.readSources(cmd, sources)
 	if err != nil {
 		return err
+	}
+	if len(inv.Hosts) == 0 {
+		inv.printWarnings(cmd)
 	}
 	if q.list {
 		text, err := render.Script(inv.Inventory, inv.combiner())

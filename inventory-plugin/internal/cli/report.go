@@ -10,7 +10,7 @@ import (
 )
 
 func newReport(calledAs string) *cobra.Command {
-	in := input{calledAs: calledAs}
+	in := readFlags{calledAs: calledAs}
 	var (
 		columns []string
 		limit   string

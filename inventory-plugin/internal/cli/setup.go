@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/value"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // scriptName is the name of the link that Ansible is given.
@@ -41,7 +43,7 @@ func installScript(dir, program string, sources []string, workspace string) (cha
 		return false, err
 	}
 	path := filepath.Join(dir, source.ConfigName)
-	existing, err := os.ReadFile(path)
+	existing, err := input.ReadFile(path, document.MaxSettingsSize)
 	missing := errors.Is(err, fs.ErrNotExist)
 	if !missing && !bytes.Equal(existing, text) {
 		return false, cmp.Or(err, fmt.Errorf("%s already exists with other content; edit it, and run init there with no sources", path))

@@ -12,9 +12,10 @@ import (
 // converter turns the nodes of one document into values.
 type converter struct {
 	*Loader
-	file model.Origin
-	lint bool                 // never in JSON, where quotes leave no doubt about a type
-	done map[*yaml11.Node]any // so that an alias shares its anchor's value
+	file    model.Origin
+	lint    bool // never in JSON, where quotes leave no doubt about a type
+	noLines bool
+	done    map[*yaml11.Node]any // so that an alias shares its anchor's value
 }
 
 // convert returns the value of n, which stands under key.
@@ -46,6 +47,9 @@ func (c *converter) convert(n *yaml11.Node, key string) any {
 			name = string(text)
 		}
 		m.Entries[i] = value.Entry{Key: name, Value: c.convert(pair.Value, pair.Name), Line: pair.Key.Line}
+		if c.noLines {
+			m.Entries[i].Line = 0
+		}
 	}
 	c.done[n] = m
 	return m

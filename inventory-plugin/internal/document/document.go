@@ -1,7 +1,8 @@
-// Package document reads the files of an inventory, opens those that are vaults, and loads their YAML or JSON.
+// Package document gets the text of an inventory from files, vaults and programs, and loads its YAML or JSON.
 package document
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
@@ -10,7 +11,11 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
-const maxSize = 512 << 20
+// The most that is read of one file, or of one program's output.
+const (
+	MaxSize         = 512 << 20 // a source or a vars file
+	MaxSettingsSize = 16 << 20  // a config, a password, or Terraform's settings
+)
 
 // Loader reads documents.
 type Loader struct {
@@ -21,14 +26,14 @@ type Loader struct {
 }
 
 // ReadFile returns the text of a file as UTF-8 with no byte order mark.
-func ReadFile(path string) ([]byte, error) {
-	data, err := input.ReadFile(path, maxSize)
+func ReadFile(path string, limit int64) ([]byte, error) {
+	data, err := input.ReadFile(path, limit)
 	return input.Text(data), err
 }
 
 // Read is ReadFile for a file that may be a vault.
 func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
-	data, err := ReadFile(path)
+	data, err := ReadFile(path, MaxSize)
 	file := model.Origin{File: path, Encrypted: isVault(data)}
 	if file.Encrypted {
 		if data, err = l.Keyring.Decrypt(data); err != nil {
@@ -54,6 +59,20 @@ func (l *Loader) Parse(data []byte, file model.Origin) (any, error) {
 	}
 	c := converter{Loader: l, file: file, lint: l.Lint && !doc.JSON, done: map[*yaml11.Node]any{}}
 	return c.convert(doc.Root, ""), nil
+}
+
+// ParseObject loads the JSON object that a program printed. Its entries have no lines, since no file holds
+// them, and its errors quote nothing.
+func ParseObject(printed []byte) (*value.Map, error) {
+	doc, err := yaml11.LoadOne("", printed, yaml11.Ansible)
+	switch {
+	case len(bytes.TrimSpace(printed)) == 0:
+		return nil, errors.New("it printed nothing; expected a JSON object")
+	case err != nil || !doc.JSON || doc.Root.Kind != yaml11.Mapping:
+		return nil, errors.New("what it printed is not one JSON object; messages belong on stderr")
+	}
+	c := converter{noLines: true, done: map[*yaml11.Node]any{}}
+	return c.convert(doc.Root, "").(*value.Map), nil
 }
 
 // Vars returns the variables in a vars file.

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"golang.org/x/term"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // Prompt, in place of a file, asks for the password on the terminal.
@@ -78,14 +79,13 @@ func fetch(ctx context.Context, label, path string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
-		text, err := os.ReadFile(path)
+		text, err := input.ReadFile(path, MaxSettingsSize)
 		return strings.Trim(string(text), " \t\r\n\v\f"), err
 	}
-	script := exec.CommandContext(ctx, path)
+	script := Program{Args: []string{path}, Interactive: true}
 	if label != "" && strings.HasSuffix(strings.TrimSuffix(path, filepath.Ext(path)), "-client") {
 		script.Args = append(script.Args, "--vault-id", label)
 	}
-	script.Stdin, script.Stderr = os.Stdin, os.Stderr
-	printed, err := script.Output()
+	printed, err := script.Output(ctx, MaxSettingsSize)
 	return strings.Trim(string(printed), "\r\n"), err
 }

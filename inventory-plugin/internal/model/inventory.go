@@ -59,6 +59,8 @@ type Inventory struct {
 	Groups         []*Group
 	All, Ungrouped *Group
 	Notes
+	// ValidGroupNames is Ansible's force_valid_group_names. See GroupName.
+	ValidGroupNames bool
 
 	hosts  map[string]*Host
 	groups map[string]*Group
@@ -79,8 +81,28 @@ func (inv *Inventory) Host(name string) *Host { return inv.hosts[name] }
 // Group returns the group of that name, or nil.
 func (inv *Inventory) Group(name string) *Group { return inv.groups[name] }
 
-// AddGroup returns the group of that name, which it creates if need be.
+// GroupName returns the name that a group gets.
+func (inv *Inventory) GroupName(written string) string {
+	if inv.ValidGroupNames {
+		return ValidGroupName(written)
+	}
+	return written
+}
+
+// ValidGroupName replaces a leading digit, and all but letters and digits, with underscores.
+func ValidGroupName(written string) string {
+	name := []rune(written)
+	for i, r := range name {
+		if i == 0 && unicode.IsDigit(r) || !unicode.IsLetter(r) && !unicode.IsNumber(r) {
+			name[i] = '_'
+		}
+	}
+	return string(name)
+}
+
+// AddGroup returns the group that a source means by that name, which it creates if need be.
 func (inv *Inventory) AddGroup(name string, at Origin) *Group {
+	name = inv.GroupName(name)
 	group := inv.groups[name]
 	if group == nil {
 		group = &Group{Name: name, Origin: at, Index: len(inv.Groups), Priority: DefaultPriority}
@@ -114,8 +136,7 @@ func (inv *Inventory) AddHost(name string, port value.Int, at Origin) (*Host, er
 	return host, nil
 }
 
-// AddHosts adds the named hosts to a group and gives each the variables. As in Ansible, a host that is named
-// like an existing group gives them to that group.
+// AddHosts adds the named hosts to a group and gives each the variables.
 func (inv *Inventory) AddHosts(group *Group, names []string, port value.Int, vars []*Var, at Origin) error {
 	if len(names) == 0 {
 		inv.Warn(at.Finding(IgnoredText, "the range runs backwards, so it names no host"))
@@ -129,12 +150,19 @@ func (inv *Inventory) AddHosts(group *Group, names []string, port value.Int, var
 			return err
 		}
 		group.AddHost(host)
-		if namesake := inv.groups[name]; namesake == nil {
-			host.Vars = append(host.Vars, vars...)
-		} else if err := namesake.Set(vars...); err != nil {
+		if err := inv.SetHostVars(host, vars); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// SetHostVars assigns variables. As in Ansible, a host that is named like an existing group gives them to that group.
+func (inv *Inventory) SetHostVars(host *Host, vars []*Var) error {
+	if namesake := inv.groups[host.Name]; namesake != nil {
+		return namesake.Set(vars...)
+	}
+	host.Vars = append(host.Vars, vars...)
 	return nil
 }
 

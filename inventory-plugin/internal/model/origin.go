@@ -76,10 +76,11 @@ const (
 	SurprisingValue     Rule = "surprising-value"
 	PlainSecret         Rule = "plain-secret"
 	NoAddress           Rule = "no-address"
+	UnknownMachine      Rule = "unknown-machine"
 )
 
 // Rules lists every rule.
 var Rules = []Rule{
 	EmptyGroup, SimilarGroup, NameClash, IgnoredText, UnusedVars, HiddenVars,
-	IneffectivePriority, SurprisingValue, PlainSecret, NoAddress,
+	IneffectivePriority, SurprisingValue, PlainSecret, NoAddress, UnknownMachine,
 }

@@ -5,12 +5,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/dlclark/regexp2/v2"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
 )
-
-const matchTimeout = time.Second
 
 var subscript = regexp.MustCompile(`^(.+)\[(-\d{1,9}|\d{1,9}(?:[-:]\d{0,9})?)\]$`)
 
@@ -81,15 +78,15 @@ func compileTerm(name string) (func(string) (bool, error), error) {
 		glob := []rune(name)
 		return func(s string) (bool, error) { return matchGlob(glob, []rune(s)), nil }, nil
 	}
-	re, err := regexp2.Compile(strings.NewReplacer(`\\`, `\\`, `(?P<`, `(?<`, `\Z`, `\z`).Replace(expression))
+	// Alone first, since the brackets around it could pair up with stray ones.
+	if _, err := pyregexp.Compile(expression, false); err != nil {
+		return nil, err
+	}
+	anchored, err := pyregexp.Compile(`\A(?:`+expression+`)`, false)
 	if err != nil {
 		return nil, err
 	}
-	re.MatchTimeout = matchTimeout
-	return func(s string) (bool, error) {
-		match, err := re.FindStringMatch(s)
-		return match != nil && match.RuneIndex == 0, err
-	}, nil
+	return anchored.Match, nil
 }
 
 // applySubscript applies a subscript: 2, -1, 1:3 (inclusive) or 1:.

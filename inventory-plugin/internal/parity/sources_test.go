@@ -104,9 +104,6 @@ func TestVaults(t *testing.T) {
 		"hosts": "other\n[g]\nh", "group_vars/g/vault": s.Read("plain/vars"), "group_vars/all": inline, "sealed": s.Read("plain/source"),
 		"cwd/wrong": "wrong", "cwd/get-client": "#!/bin/sh\ntest \"$2\" = dev && echo open sesame",
 	})
-	if err := os.Chmod(inv.dir+"/cwd/get-client", 0o755); err != nil {
-		t.Fatal(err)
-	}
 	inv.same("-i", "../hosts", "-i", "../sealed", "--list", "--vault-password-file", password)
 	inv.same("-i", "../hosts", "--list", "--yaml", "--vault-id", "a@wrong", "--vault-id", "dev@get-client")
 	inv.same("-i", "../hosts", "--graph")

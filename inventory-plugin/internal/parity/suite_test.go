@@ -12,7 +12,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
-// files maps paths to contents. A path that ends in a slash is a folder.
+// files maps paths to contents. A path that ends in a slash is a folder. A file that starts with #! is executable.
 type files map[string]string
 
 // suite collects command lines, so that Ansible answers them all in one batch.
@@ -44,7 +44,12 @@ func (s *suite) with(content files) inventory {
 		if strings.HasSuffix(name, "/") {
 			name += ".keep"
 		}
-		s.Write(filepath.Join(dir, name), text)
+		path := s.Write(filepath.Join(dir, name), text)
+		if strings.HasPrefix(text, "#!") {
+			if err := os.Chmod(path, 0o755); err != nil {
+				s.t.Fatal(err)
+			}
+		}
 	}
 	if err := os.MkdirAll(dir+"/cwd", 0o755); err != nil {
 		s.t.Fatal(err)

@@ -78,7 +78,6 @@ func TestYAMLStructure(t *testing.T) {
 		"g:\n  hosts: {'[::1]': }":   "2: bad range",
 		"g:\n  vars:\n   x: {{ y }}": "3:",
 		"g:\n  children:\n    g:":    "3: groups form a cycle",
-		"---\nplugin: constructed2":  "2: this configures the inventory plugin constructed2",
 	} {
 		s.with(files{"hosts.yml": text}).refused("../hosts.yml:"+message, "-i", "../hosts.yml", "--list")
 	}

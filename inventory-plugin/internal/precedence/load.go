@@ -47,7 +47,10 @@ func (r *Resolver) read(dir *VarsDir, name string) (*assignments, error) {
 	found := &assignments{}
 	for _, file := range files {
 		vars, err := r.options.Documents.Vars(file)
-		if err != nil && (r.options.Tolerate == nil || !r.options.Tolerate(err)) {
+		if err != nil && r.options.Unreadable != nil {
+			err = r.options.Unreadable(err)
+		}
+		if err != nil {
 			return nil, err
 		}
 		found.written = append(found.written, vars...)

@@ -25,8 +25,8 @@ type Options struct {
 	Extra     []*model.Var
 	Combiner  model.Combiner
 	Documents *document.Loader
-	// Tolerate, if set, may excuse a vars file that cannot be read.
-	Tolerate func(error) bool
+	// Unreadable, if set, is given the error of each vars file that cannot be read. If it returns nil, the file is left out.
+	Unreadable func(error) error
 }
 
 // Resolver knows the variables of the hosts and groups that it has been told to Load.
@@ -83,6 +83,9 @@ func (r *Resolver) addPlace(dir string, playbook bool) (err error) {
 	place := &Place{playbook: playbook, groups: make([]*assignments, len(r.inv.Groups)), hosts: map[*model.Host]*assignments{}}
 	if place.GroupVars, err = openVarsDir(filepath.Join(dir, "group_vars")); err != nil {
 		return err
+	}
+	if plugins, _ := filepath.Glob(filepath.Join(dir, "vars_plugins", "*.py")); len(plugins) > 0 {
+		r.inv.Warn(model.Origin{File: plugins[0]}.Finding(model.IgnoredText, "vars plugins are never run, so Ansible's answer may differ"))
 	}
 	place.HostVars, err = openVarsDir(filepath.Join(dir, "host_vars"))
 	r.places = append(r.places, place)

@@ -1,6 +1,9 @@
 package precedence
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,6 +41,10 @@ func (d *VarsDir) Audit(what string, names []string) ([]model.Finding, error) {
 		if matched[entry] || isLitter(entry) {
 			continue
 		}
+		if path := filepath.Join(d.Path, entry); isBrokenLink(path) {
+			skip(path, "it is a broken link")
+			continue
+		}
 		stem, extension := entry, filepath.Ext(entry)
 		if slices.Contains(endings, extension) {
 			stem = strings.TrimSuffix(entry, extension)
@@ -48,6 +55,12 @@ func (d *VarsDir) Audit(what string, names []string) ([]model.Finding, error) {
 		skip(filepath.Join(d.Path, entry), "there is no "+what+" "+stem+hint(stem))
 	}
 	return findings, nil
+}
+
+// isBrokenLink takes the path of a folder's entry.
+func isBrokenLink(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func isProse(path string) bool {

@@ -36,7 +36,7 @@ func isConfig(path string) bool { return strings.HasSuffix(path, ConfigName) }
 
 // readConfig returns the sources that a config lists. Their paths are relative to its folder.
 func readConfig(path string) ([]listedSource, error) {
-	data, err := document.ReadFile(path)
+	data, err := document.ReadFile(path, document.MaxSettingsSize)
 	if err != nil {
 		return nil, err
 	}

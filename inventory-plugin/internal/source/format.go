@@ -2,6 +2,8 @@ package source
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 type format int
@@ -19,7 +22,6 @@ const (
 	formatYAML
 	formatState
 	formatTOML
-	formatProgram
 )
 
 var yamlExtensions = []string{".yml", ".yaml", ".json"}
@@ -29,11 +31,7 @@ var yamlStart = regexp.MustCompile(`^(---|[{%?&!]|- |[^=#\[][^=#]*:(\s|$)|.:(\s|
 
 // formatOf decides by the text where Ansible tries one reader after another, so that an error is that of the
 // format which the author meant.
-func formatOf(path string, info fs.FileInfo, data []byte) format {
-	// On some shared folders every file has execute bits.
-	if info.Mode()&0o111 != 0 && (bytes.HasPrefix(data, []byte("#!")) || bytes.IndexByte(data, 0) >= 0) {
-		return formatProgram
-	}
+func formatOf(path string, data []byte) format {
 	first := firstLine(data)
 	switch extension := filepath.Ext(strings.TrimLeft(filepath.Base(path), ".")); {
 	case extension == ".toml":
@@ -50,25 +48,47 @@ func formatOf(path string, info fs.FileInfo, data []byte) format {
 func firstLine(data []byte) []byte {
 	const enough = 2048
 	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' && line[0] != ';' {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && line[0] != '#' && line[0] != ';' {
 			return line[:min(enough, len(line))]
 		}
 	}
 	return nil
 }
 
-var ignoredSuffixes = []string{
-	".pyc", ".pyo", ".swp", ".bak", "~", ".rpm", ".md", ".txt", ".rst", ".orig", ".cfg", ".retry", ".tfstate.backup",
+// explainINI adds to the INI parser's error why the file may not be INI at all.
+func explainINI(err error, path, text string) error {
+	switch {
+	case err == nil:
+		return nil
+	case strings.HasPrefix(text, "#!"):
+		return fmt.Errorf("%w; the file was read as INI, because it is not executable", err)
+	case slices.Contains(yamlExtensions, filepath.Ext(path)):
+		return fmt.Errorf("%w; the file was read as INI, because its first line is neither a YAML key nor the start of JSON", err)
+	case errors.Is(err, errLikeYAML) && filepath.Ext(path) != "":
+		return fmt.Errorf("%w; give it the extension .yml, in lower case", err)
+	}
+	return err
 }
 
-// isIgnored reports whether an entry of a folder is no source.
-func isIgnored(name string) bool {
-	return name[0] == '.' || name == "group_vars" || name == "host_vars" || name == "vars_plugins" ||
-		slices.ContainsFunc(ignoredSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+// isProgram goes by the file's start too, since on some shared folders every file has execute bits.
+func isProgram(path string, info fs.FileInfo) bool {
+	if !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 64)
+	n, _ := file.Read(start) // a failure shows when the file is read as text
+	start = input.Text(start[:n])
+	return bytes.HasPrefix(start, []byte("#!")) || bytes.IndexByte(start, 0) >= 0
 }
 
-// isScript reports whether a file is this program, or a link to some release of it.
-func isScript(path string, info fs.FileInfo) bool {
+// isOurLink reports whether a file is this program, or a link to some release of it.
+func isOurLink(path string, info fs.FileInfo) bool {
 	if info.Mode()&0o111 == 0 {
 		return false
 	}

@@ -17,8 +17,11 @@ var errLikeYAML = errors.New("it looks like YAML")
 
 // ParseINI adds what text says to the inventory. Errors name the line, and never quote a value.
 func ParseINI(inv *model.Inventory, text string, file model.Origin) error {
-	p := iniParser{inv: inv, group: inv.Ungrouped, undeclared: map[string]*reference{}}
-	p.entry = p.host
+	return (&iniParser{inv: inv}).parse(text, file)
+}
+
+func (p *iniParser) parse(text string, file model.Origin) error {
+	p.group, p.entry, p.undeclared = p.inv.Ungrouped, p.host, map[string]*reference{}
 	for number, line := range lines(text) {
 		p.at = file.At(number)
 		if err := p.line(strings.TrimFunc(line, isSpace)); err != nil {
@@ -29,7 +32,12 @@ func ParseINI(inv *model.Inventory, text string, file model.Origin) error {
 }
 
 type iniParser struct {
-	inv        *model.Inventory
+	inv *model.Inventory
+	// viaScript says that Ansible sees the file only through our script, and so has no trouble with a renamed child.
+	viaScript bool
+	// afterPlugin says that a group which nothing has declared may come from a plugin.
+	afterPlugin bool
+
 	at         model.Origin
 	group      *model.Group       // the current section's group
 	entry      func(string) error // reads a line of the current section
@@ -62,7 +70,7 @@ func (p *iniParser) line(line string) error {
 	name, kind, hasKind := strings.Cut(inside, ":")
 	switch {
 	case closed && isGroupName(name) && isComment(after) && (!hasKind || kind != "" && !strings.Contains(kind, ":")):
-		return p.section(name, kind)
+		return p.section(p.inv.GroupName(name), kind)
 	case strings.HasSuffix(line, "]"), !closed:
 		return p.at.Errorf("expected a section such as [web], [web:vars] or [web:children], with no spaces; a host line cannot both start and end with a bracket")
 	case strings.HasPrefix(strings.TrimSpace(after), ";"):
@@ -79,7 +87,7 @@ func (p *iniParser) section(name, kind string) error {
 		p.entry = p.child
 	case "vars":
 		p.entry = p.variable
-		if p.inv.Group(name) == nil {
+		if p.inv.Group(name) == nil && !p.afterPlugin {
 			p.refer(name)
 		}
 	default:
@@ -107,6 +115,13 @@ func (p *iniParser) child(line string) error {
 	name := strings.FieldsFunc(line, isSpace)[0]
 	if !isGroupName(name) || !isComment(line[len(name):]) {
 		return p.at.Errorf("expected one group name in [%s:children]", p.group.Name)
+	}
+	if valid := p.inv.GroupName(name); valid != name && !p.viaScript {
+		return p.at.Errorf("under force_valid_group_names, Ansible renames the section [%s] but not this child, and then cannot find it; write %s", name, valid)
+	}
+	name = p.inv.GroupName(name)
+	if p.afterPlugin {
+		p.inv.AddGroup(name, p.at)
 	}
 	if child := p.inv.Group(name); child != nil {
 		p.group.AddChild(child, p.at)

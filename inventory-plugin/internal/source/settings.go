@@ -1,146 +1,127 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
 )
 
-// Settings are Ansible's, with paths made usable from the current folder.
+// Settings are those of Ansible's that change an inventory, with paths made usable from the current folder.
 type Settings struct {
 	Inventory         []string
 	PlaybookDir       string
 	VaultPasswordFile string
 	VaultIdentities   []string
 	MergeHashes       bool
+	ValidGroupNames   bool
+	Export            bool
 	// Unsupported names the settings in force that change Ansible's answer and not ours.
 	Unsupported []string
+
+	scriptsDisabled bool
+	ignoredSuffixes []string
+	ignoredPatterns []*pyregexp.Regexp
 }
 
-// unsupported lists the section and key of such settings, and their variables.
-var unsupported = [][2]string{
-	{"defaults.force_valid_group_chars", "ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS"},
-	{"defaults.precedence", "ANSIBLE_PRECEDENCE"},
-	{"defaults.vars_plugins_enabled", "ANSIBLE_VARS_ENABLED"},
-	{"defaults.yaml_valid_extensions", "ANSIBLE_YAML_FILENAME_EXT"},
-	{"defaults.inventory_ignore_extensions", "ANSIBLE_INVENTORY_IGNORE"},
-	{"defaults.inventory_ignore_patterns", "ANSIBLE_INVENTORY_IGNORE_REGEX"},
-	{"inventory.ignore_extensions", ""},
-	{"inventory.ignore_patterns", ""},
+// setting names one of Ansible's settings. Of its keys in ansible.cfg, a later one outranks an earlier.
+type setting struct {
+	keys     []string
+	variable string
+	usual    string // Ansible's default, where we need it
 }
 
-// ReadSettings returns the settings in force. The environment outranks the file.
+var followed = map[string]setting{
+	"inventory":               {[]string{"defaults.inventory"}, "ANSIBLE_INVENTORY", ""},
+	"playbook_dir":            {[]string{"defaults.playbook_dir"}, "ANSIBLE_PLAYBOOK_DIR", ""},
+	"vault_password_file":     {[]string{"defaults.vault_password_file"}, "ANSIBLE_VAULT_PASSWORD_FILE", ""},
+	"vault_identity_list":     {[]string{"defaults.vault_identity_list"}, "ANSIBLE_VAULT_IDENTITY_LIST", ""},
+	"hash_behaviour":          {[]string{"defaults.hash_behaviour"}, "ANSIBLE_HASH_BEHAVIOUR", "replace"},
+	"force_valid_group_names": {[]string{"defaults.force_valid_group_names"}, "ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS", "never"},
+	"export":                  {[]string{"inventory.export"}, "ANSIBLE_INVENTORY_EXPORT", "false"},
+	"enable_plugins":          {[]string{"inventory.enable_plugins"}, "ANSIBLE_INVENTORY_ENABLED", "host_list,script,auto,yaml,ini,toml"},
+	"ignore_patterns":         {[]string{"defaults.inventory_ignore_patterns", "inventory.ignore_patterns"}, "ANSIBLE_INVENTORY_IGNORE_REGEX", ""},
+	"ignore_extensions": {
+		[]string{"defaults.inventory_ignore_extensions", "inventory.ignore_extensions"}, "ANSIBLE_INVENTORY_IGNORE",
+		".pyc,.pyo,.swp,.bak,~,.rpm,.md,.txt,.rst,.orig,.cfg,.retry",
+	},
+}
+
+// unsupported are lists that draw a warning when they differ from the usual.
+var unsupported = []setting{
+	{
+		[]string{"defaults.precedence"}, "ANSIBLE_PRECEDENCE",
+		"all_inventory,groups_inventory,all_plugins_inventory,all_plugins_play,groups_plugins_inventory,groups_plugins_play",
+	},
+	{[]string{"defaults.vars_plugins_enabled"}, "ANSIBLE_VARS_ENABLED", "host_group_vars"},
+	{[]string{"defaults.yaml_valid_extensions"}, "ANSIBLE_YAML_FILENAME_EXT", ".yml,.yaml,.json"},
+	{[]string{"inventory_plugin_yaml.yaml_valid_extensions"}, "ANSIBLE_INVENTORY_PLUGIN_EXTS", ".yaml,.yml,.json"},
+}
+
+// ReadSettings returns the settings in force. The environment outranks ansible.cfg.
 func ReadSettings() (Settings, error) {
 	f, err := readSettingsFile(findSettingsFile())
 	if err != nil {
 		return Settings{}, err
 	}
-	s := Settings{
-		PlaybookDir:       f.path("defaults.playbook_dir", "ANSIBLE_PLAYBOOK_DIR"),
-		VaultPasswordFile: f.path("defaults.vault_password_file", "ANSIBLE_VAULT_PASSWORD_FILE"),
+	text := func(name string) string {
+		text, _ := f.get(followed[name])
+		return text
 	}
-	identities, _ := f.get("defaults.vault_identity_list", "ANSIBLE_VAULT_IDENTITY_LIST")
-	for _, id := range splitList(identities) {
+	s := Settings{
+		PlaybookDir:       resolve(f.get(followed["playbook_dir"])),
+		VaultPasswordFile: resolve(f.get(followed["vault_password_file"])),
+		MergeHashes:       text("hash_behaviour") == "merge",
+		ValidGroupNames:   slices.Contains([]string{"always", "silently"}, text("force_valid_group_names")),
+		Export:            slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(text("export"))),
+		scriptsDisabled:   !slices.Contains(pluginNames(text("enable_plugins")), "script"),
+		ignoredSuffixes:   splitList(text("ignore_extensions")),
+	}
+	if choice := text("hash_behaviour"); !s.MergeHashes && choice != "replace" {
+		return s, fmt.Errorf("the setting hash_behaviour is %q; expected replace or merge", choice)
+	}
+	if choice := text("force_valid_group_names"); !s.ValidGroupNames && choice != "never" && choice != "ignore" {
+		return s, fmt.Errorf("the setting force_valid_group_names is %q; expected never, ignore, always or silently", choice)
+	}
+	for _, id := range splitList(text("vault_identity_list")) {
 		at := strings.IndexByte(id, '@') + 1
 		s.VaultIdentities = append(s.VaultIdentities, id[:at]+resolve(id[at:], ""))
 	}
-	sources, base := f.get("defaults.inventory", "ANSIBLE_INVENTORY")
+	sources, base := f.get(followed["inventory"])
 	for _, source := range splitList(sources) {
 		s.Inventory = append(s.Inventory, resolve(source, base))
 	}
-	switch behaviour, _ := f.get("defaults.hash_behaviour", "ANSIBLE_HASH_BEHAVIOUR"); behaviour {
-	case "merge":
-		s.MergeHashes = true
-	case "", "replace":
-	default:
-		return s, fmt.Errorf("the setting hash_behaviour is %q; expected replace or merge", behaviour)
+	for _, pattern := range splitList(text("ignore_patterns")) {
+		compiled, err := pyregexp.Compile(pattern, false)
+		if err != nil {
+			return s, fmt.Errorf("the setting ignore_patterns holds %q, which is %w", pattern, err)
+		}
+		s.ignoredPatterns = append(s.ignoredPatterns, compiled)
 	}
-	for _, setting := range unsupported {
-		if text, _ := f.get(setting[0], setting[1]); text != "" && text != "never" && text != "ignore" && text != "host_group_vars" {
-			s.Unsupported = append(s.Unsupported, setting[0])
+	for _, other := range unsupported {
+		if list, _ := f.get(other); !slices.Equal(pluginNames(list), splitList(other.usual)) {
+			s.Unsupported = append(s.Unsupported, other.keys[0])
 		}
 	}
 	return s, nil
 }
 
-// findSettingsFile returns the first of the places where Ansible looks that has a file, or "".
-func findSettingsFile() string {
-	named := resolve(os.Getenv("ANSIBLE_CONFIG"), "")
-	if info, err := os.Stat(named); err == nil && info.IsDir() {
-		named = filepath.Join(named, "ansible.cfg")
+// pluginNames splits a list, and gives each of Ansible's own plugins its short name.
+func pluginNames(list string) []string {
+	return splitList(strings.NewReplacer("ansible.builtin.", "", "ansible.legacy.", "").Replace(list))
+}
+
+// ignores reports whether an entry of a folder is no source.
+func (s Settings) ignores(name string) (bool, error) {
+	if name[0] == '.' || name == "group_vars" || name == "host_vars" || name == "vars_plugins" || strings.HasSuffix(name, ".tfstate.backup") ||
+		slices.ContainsFunc(s.ignoredSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) }) {
+		return true, nil
 	}
-	places := []string{named}
-	// In a folder that anyone can write to, a stranger could name a password script.
-	if info, err := os.Stat("."); err == nil && info.Mode()&0o002 == 0 {
-		places = append(places, "ansible.cfg")
-	}
-	for _, path := range append(places, resolve("~/.ansible.cfg", ""), "/etc/ansible/ansible.cfg") {
-		if unix.Access(path, unix.R_OK) == nil {
-			return path
+	for _, pattern := range s.ignoredPatterns {
+		if matched, err := pattern.Match(name); matched || err != nil {
+			return matched, err
 		}
 	}
-	return ""
-}
-
-type settingsFile struct {
-	dir    string
-	values map[string]string // by section.key
-}
-
-func readSettingsFile(path string) (settingsFile, error) {
-	f := settingsFile{dir: filepath.Dir(path), values: map[string]string{}}
-	if path == "" {
-		return f, nil
-	}
-	data, err := document.ReadFile(path)
-	section := ""
-	for line := range strings.Lines(string(data)) {
-		line, _, _ = strings.Cut(strings.TrimSpace(line), " ;")
-		if line == "" || line[0] == '#' || line[0] == ';' {
-			continue
-		}
-		if line[0] == '[' {
-			section, _, _ = strings.Cut(line[1:], "]")
-		} else if i := strings.IndexAny(line, "=:"); i > 0 {
-			f.values[section+"."+strings.ToLower(strings.TrimSpace(line[:i]))] = strings.Trim(line[i+1:], " \t\"'")
-		}
-	}
-	return f, err
-}
-
-// get returns a setting, and the folder that a path in it starts from.
-func (f settingsFile) get(key, variable string) (text, base string) {
-	if text := os.Getenv(variable); text != "" {
-		return text, ""
-	}
-	return f.values[key], f.dir
-}
-
-func (f settingsFile) path(key, variable string) string { return resolve(f.get(key, variable)) }
-
-func resolve(path, base string) string {
-	path = os.Expand(path, func(name string) string { return cmp.Or(os.Getenv(name), "$"+name) })
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
-	}
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(base, path)
-}
-
-func splitList(text string) []string {
-	var items []string
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
+	return false, nil
 }

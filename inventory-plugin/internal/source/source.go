@@ -1,30 +1,39 @@
-// Package source finds out what each source is, and has the right reader add it to an inventory.
+// Package source finds out what each source is, reads it, and builds one inventory of them all.
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 )
 
-const maxNesting = 32
+// DefaultTimeout is how long a program may take to print a source, unless told otherwise.
+const DefaultTimeout = time.Minute
 
 // Options say how sources are read.
 type Options struct {
-	Keyring *document.Keyring
+	Settings Settings
+	Keyring  *document.Keyring
 	// Workspace is for the Terraform projects whose config names none.
 	Workspace string
+	// Timeout limits each program that is run. Zero is DefaultTimeout.
+	Timeout time.Duration
 	// Lint also collects surprising values.
 	Lint bool
+	// NoScripts refuses to run a source.
+	NoScripts bool
+	// Ansible, if set, reads the sources that need an inventory plugin. Otherwise they are refused.
+	Ansible *Ansible
+	// Unreadable, if set, is given the error of each source that cannot be read. If it returns nil, nothing of
+	// that source counts.
+	Unreadable func(error) error
 }
 
 // Loaded is a finished inventory.
@@ -34,177 +43,103 @@ type Loaded struct {
 	Dirs []string
 	// Indirect are the folders of the sources that a config lists. Ansible does not look in those.
 	Indirect []string
+	// Plugins are the sources that ansible-inventory read for us.
+	Plugins []string
 	// Documents reads more files with the same passwords, and adds to the same notes.
 	Documents *document.Loader
 }
 
-// Load reads the sources in order. None is skipped: what cannot be read is an error.
+// part is a file, a list of hosts or a state that has been read, and can be added to an inventory.
+type part struct {
+	path string
+	// add is nil for a source that needs an inventory plugin.
+	add func(*builder) error
+	// config is the outermost config that lists the part, or "".
+	config string
+	// state is set for Terraform state.
+	state *terraform.State
+}
+
+// builder is an inventory to which parts are being added.
+type builder struct {
+	inv    *model.Inventory
+	states *terraform.Importer
+	// afterPlugin says that groups may exist of which only Ansible knows yet.
+	afterPlugin bool
+}
+
+// Load reads the sources in order.
 func Load(ctx context.Context, paths []string, options Options) (*Loaded, error) {
-	inv := model.New()
-	l := &loader{
-		Loaded:  Loaded{Inventory: inv, Documents: &document.Loader{Keyring: options.Keyring, Notes: &inv.Notes, Lint: options.Lint}},
-		options: options,
-		states:  terraform.NewImporter(inv),
-	}
+	notes := &model.Notes{}
+	r := &reader{Options: options, documents: &document.Loader{Keyring: options.Keyring, Notes: notes, Lint: options.Lint}}
+	loaded := &Loaded{Documents: r.documents}
 	for _, path := range paths {
-		if err := l.source(ctx, path); err != nil {
+		if err := r.source(ctx, path); err != nil {
 			return nil, err
 		}
-		l.Dirs = append(l.Dirs, folderOf(path)...)
+		loaded.Dirs = append(loaded.Dirs, folderOf(path)...)
 	}
-	l.warnOfUnread()
-	return &l.Loaded, inv.Finish()
-}
-
-// folderOf returns the folder that goes with a source, or none for a list of hosts.
-func folderOf(path string) []string {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil
-	case info.IsDir():
-		return []string{filepath.Clean(path)}
+	r.warnOfUnread()
+	inv, err := r.build()
+	if err != nil {
+		return nil, err
 	}
-	return []string{filepath.Dir(path)}
-}
-
-type loader struct {
-	Loaded
-	options Options
-	states  *terraform.Importer
-	nesting int
-
-	// These are what has been read so far.
-	files    []fs.FileInfo
-	projects []string
-}
-
-func (l *loader) hasRead(info fs.FileInfo) bool {
-	return slices.ContainsFunc(l.files, func(read fs.FileInfo) bool { return os.SameFile(read, info) })
-}
-
-func (l *loader) source(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil && strings.Contains(path, ","):
-		return l.hostList(path)
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("the source %s does not exist; expected a file, a folder, or hosts with a comma, as in \"web1,\"", path)
-	case err != nil:
-		return err
-	case info.IsDir() && terraform.IsProject(path), !info.IsDir() && strings.HasSuffix(path, ".tfstate"):
-		return l.terraform(ctx, path, &terraformSource{})
-	case info.IsDir():
-		return l.folder(ctx, path)
-	case isConfig(path):
-		return l.config(ctx, path)
-	case isScript(path, info):
-		return l.config(ctx, filepath.Join(filepath.Dir(path), ConfigName))
-	}
-	return l.file(path, info)
-}
-
-func (l *loader) hostList(list string) error {
-	at := model.Origin{File: list}
-	for name := range strings.SplitSeq(list, ",") {
-		name = strings.TrimSpace(name)
-		address, port, _ := model.SplitAddress(name)
-		if strings.Contains(address, "[") { // ranges do not work here
-			address, port = name, ""
+	if slices.ContainsFunc(r.parts, needsPlugin) {
+		if inv, err = r.addPlugins(ctx, inv, loaded.Dirs); err != nil {
+			return nil, err
 		}
-		if address == "" || l.Host(address) != nil {
+	}
+	if r.skipped && len(r.parts) == 0 {
+		return nil, errors.New("none of the sources can be read")
+	}
+	inv.Warnings, inv.Surprises = append(notes.Warnings, inv.Warnings...), append(notes.Surprises, inv.Surprises...)
+	r.documents.Notes = &inv.Notes
+	loaded.Inventory, loaded.Indirect, loaded.Plugins = inv, r.indirect, pluginPaths(r.parts)
+	return loaded, inv.Finish()
+}
+
+// build adds the parts to a new inventory. It starts again after one that is skipped, so that half a file never counts.
+func (r *reader) build() (*model.Inventory, error) {
+	inv := model.New()
+	inv.ValidGroupNames = r.Settings.ValidGroupNames
+	var states []*terraform.State
+	for _, p := range r.parts {
+		if p.state != nil {
+			states = append(states, p.state)
+		}
+	}
+	b := &builder{inv: inv, states: terraform.NewImporter(inv, states)}
+	for i, p := range r.parts {
+		if needsPlugin(p) {
+			b.afterPlugin = true
 			continue
 		}
-		if err := l.AddHosts(l.Ungrouped, []string{address}, port, nil, at); err != nil {
-			return err
+		if err := p.add(b); err != nil {
+			if err := r.skip(err); err != nil {
+				return nil, err
+			}
+			r.parts = slices.Delete(r.parts, i, i+1)
+			return r.build()
 		}
 	}
-	return nil
+	return inv, nil
 }
 
-func (l *loader) folder(ctx context.Context, path string) error {
-	if l.nesting++; l.nesting > maxNesting {
-		return fmt.Errorf("%s: folders are nested more than %d deep; does a link lead back to its own folder?", path, maxNesting)
-	}
-	defer func() { l.nesting-- }()
-	entries, err := os.ReadDir(path)
-	if err != nil {
+// skip returns nil if the source with this error is to be left out.
+func (r *reader) skip(err error) error {
+	if err == nil || r.Unreadable == nil {
 		return err
 	}
-	for _, entry := range entries {
-		if isIgnored(entry.Name()) {
-			continue
-		}
-		if err := l.source(ctx, filepath.Join(path, entry.Name())); err != nil {
-			return err
-		}
-	}
-	return nil
+	r.skipped = true
+	return r.Unreadable(err)
 }
 
-// config reads each config once, since a folder that it lists may hold the script that leads back to it.
-func (l *loader) config(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
+// withTimeout limits one program, or one wait for a state file. own is that of the source, or zero.
+func (r *reader) withTimeout(ctx context.Context, own time.Duration) (context.Context, context.CancelFunc) {
+	if own != 0 {
+		return context.WithTimeoutCause(ctx, own, fmt.Errorf("the source's timeout of %s has passed", own))
 	}
-	if l.hasRead(info) {
-		return nil
-	}
-	l.files = append(l.files, info)
-	sources, err := readConfig(path)
-	if err != nil {
-		return err
-	}
-	for _, source := range sources {
-		if _, err := os.Stat(source.Path); errors.Is(err, fs.ErrNotExist) && !strings.Contains(source.Path, ",") {
-			return source.Origin.Errorf("the source %s does not exist", source.Path)
-		}
-		if source.Terraform != nil {
-			err = l.terraform(ctx, source.Path, source.Terraform)
-		} else {
-			err = l.source(ctx, source.Path)
-		}
-		if err != nil {
-			return err
-		}
-		l.Indirect = append(l.Indirect, folderOf(source.Path)...)
-	}
-	return nil
-}
-
-func (l *loader) file(path string, info fs.FileInfo) error {
-	data, file, err := l.Documents.Read(path)
-	if err != nil {
-		return err
-	}
-	l.files = append(l.files, info)
-	if len(data) == 0 && filepath.Ext(path) == ".json" {
-		return file.Errorf("the file is empty, as if the command that wrote it had failed; expected JSON")
-	}
-	switch formatOf(path, info, data) {
-	case formatProgram:
-		return file.Errorf("this source is a program, which only Ansible runs; give it to Ansible with an -i of its own")
-	case formatTOML:
-		return file.Errorf("TOML is not supported; `ansible-inventory --list --export --yaml` turns it into YAML")
-	case formatState:
-		resources, err := terraform.ParseState(data, path)
-		if err != nil {
-			return err
-		}
-		return l.states.Import(resources, path, terraform.Options{})
-	case formatYAML:
-		root, err := l.Documents.Parse(data, file)
-		if err != nil {
-			return err
-		}
-		return ParseYAML(l.Inventory, root, file)
-	}
-	err = ParseINI(l.Inventory, string(data), file)
-	switch {
-	case err != nil && slices.Contains(yamlExtensions, filepath.Ext(path)):
-		return fmt.Errorf("%w; the file was read as INI, because its first line is neither a YAML key nor the start of JSON", err)
-	case errors.Is(err, errLikeYAML) && filepath.Ext(path) != "":
-		return fmt.Errorf("%w; give it the extension .yml, in lower case", err)
-	}
-	return err
+	timeout := cmp.Or(r.Timeout, DefaultTimeout)
+	return context.WithTimeoutCause(ctx, timeout,
+		fmt.Errorf("the timeout of %s has passed; raise it with --source-timeout or ENSURE_INVENTORY_TIMEOUT", timeout))
 }

@@ -6,45 +6,45 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 )
 
-const defaultTimeout = time.Minute
-
-func (l *loader) terraform(ctx context.Context, path string, settings *terraformSource) error {
-	timeout := cmp.Or(settings.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the source's timeout of %s has passed", timeout))
+func (r *reader) terraform(ctx context.Context, path string, settings *terraformSource) error {
+	ctx, cancel := r.withTimeout(ctx, settings.Timeout)
 	defer cancel()
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	var resources []*terraform.Resource
-	switch workspace := cmp.Or(settings.Workspace, l.options.Workspace); {
+	var state *terraform.State
+	switch workspace := cmp.Or(settings.Workspace, r.Workspace); {
 	case info.IsDir():
-		l.projects = append(l.projects, path)
-		resources, path, err = terraform.Project{Dir: path, Workspace: workspace, Command: settings.Command}.Read(ctx)
+		r.projects = append(r.projects, path)
+		state, err = terraform.Project{Dir: path, Workspace: workspace, Command: settings.Command}.Read(ctx)
 	case workspace != "":
 		err = fmt.Errorf("%s is a state file, which has no workspaces; for workspace %s give the project folder", path, workspace)
 	default:
-		resources, err = terraform.ReadState(ctx, path)
+		state, err = terraform.ReadState(ctx, path)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		r.foundState(path, state, settings.Hosts)
 	}
-	return l.states.Import(resources, path, settings.Hosts)
+	return err
+}
+
+func (r *reader) foundState(path string, state *terraform.State, options terraform.Options) {
+	r.found(part{path: path, state: state, add: func(b *builder) error { return b.states.Import(state, options) }})
 }
 
 // warnOfUnread points out a static inventory in a Terraform project, where only the state is a source.
-func (l *loader) warnOfUnread() {
-	for _, dir := range l.projects {
+func (r *reader) warnOfUnread() {
+	for _, dir := range r.projects {
 		for _, name := range []string{"hosts", "hosts.ini", "hosts.yml", "hosts.yaml", "inventory", "inventory.ini", "inventory.yml", "inventory.yaml"} {
 			path := filepath.Join(dir, name)
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !l.hasRead(info) {
-				l.Warn(model.Origin{File: path}.Finding(model.IgnoredText, "not read: of a Terraform project only the state is; give this file as a source of its own"))
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !r.hasRead(info) {
+				r.documents.Notes.Warn(model.Origin{File: path}.Finding(model.IgnoredText, "not read: of a Terraform project only the state is; give this file as a source of its own"))
 			}
 		}
 	}

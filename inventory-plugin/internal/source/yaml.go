@@ -18,11 +18,6 @@ func ParseYAML(inv *model.Inventory, root any, file model.Origin) error {
 	}
 	p := yamlParser{inv: inv, file: file}
 	for _, e := range groups.Entries {
-		if e.Key == "plugin" && !value.IsEmpty(e.Value) {
-			return file.At(e.Line).Errorf("this configures the inventory plugin %s, which only Ansible can run; give it to Ansible with an -i of its own", value.Str(e.Value))
-		}
-	}
-	for _, e := range groups.Entries {
 		if _, err := p.group(e); err != nil {
 			return err
 		}

@@ -2,10 +2,10 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +17,8 @@ import (
 type Attributes struct {
 	resource *Resource
 	values   map[string]any
+	// derived has values by whole path that were worked out from other resources.
+	derived map[string]any
 }
 
 // Attributes decodes the resource's values.
@@ -55,6 +57,9 @@ func unwrap(v any) any {
 // Get returns the value at a path such as tags.Name, disk.0.size or network.*.ip, or nil. A * gathers a list.
 // The paths resource.address, .type, .name, .module and .slug describe the resource itself.
 func (a *Attributes) Get(path string) any {
+	if v, ok := a.derived[path]; ok {
+		return v
+	}
 	switch r := a.resource; path {
 	case "resource.address":
 		return r.Address()
@@ -70,11 +75,45 @@ func (a *Attributes) Get(path string) any {
 	return convert(descend(a.values, path))
 }
 
+// texts returns the scalars at the paths as text, but for those that are null or empty.
+func (a *Attributes) texts(paths ...string) (all []string) {
+	for _, path := range paths {
+		all = append(all, texts(a.Get(path))...)
+	}
+	return all
+}
+
+// text returns the first of texts, or "".
+func (a *Attributes) text(paths ...string) string { return cmp.Or(a.texts(paths...)...) }
+
+// length returns how many items an attribute has.
+func (a *Attributes) length(name string) int {
+	items, _ := a.values[name].([]any)
+	return len(items)
+}
+
+// inherit makes an attribute of tags hold those of another too, in which the provider adds its default ones.
+func (a *Attributes) inherit(own, all string) {
+	switch tags := a.values[all].(type) {
+	case map[string]any:
+		ownTags, _ := a.values[own].(map[string]any)
+		maps.Copy(tags, ownTags)
+		if len(tags) > 0 && !a.Sensitive(all) {
+			a.values[own] = tags
+		}
+	case []any:
+		if len(tags) > 0 && !a.Sensitive(all) {
+			a.values[own] = tags
+		}
+	}
+}
+
 // Has reports whether the path starts at an attribute that the resource has, even a null one.
 func (a *Attributes) Has(path string) bool {
 	name, _, _ := strings.Cut(path, ".")
 	_, ok := a.values[name]
-	return ok || a.Get(path) != nil
+	_, derived := a.derived[path]
+	return ok || derived || a.Get(path) != nil
 }
 
 // Names returns the names of the attributes.
@@ -84,32 +123,6 @@ func (a *Attributes) Names() []string { return slices.Sorted(maps.Keys(a.values)
 func (a *Attributes) Sensitive(path string) bool {
 	name, _, _ := strings.Cut(path, ".")
 	return a.resource.sensitive[name]
-}
-
-func keySuffix(key any) string {
-	switch key := key.(type) {
-	case string:
-		return "[" + strconv.Quote(key) + "]"
-	case float64:
-		return "[" + strconv.Itoa(int(key)) + "]"
-	}
-	return ""
-}
-
-var moduleStep = regexp.MustCompile(`module\.([^.\[]+)(?:\[(\d+|"(?:[^"\\]|\\.)*")\])?`)
-
-// slug joins the names and keys in a module address with hyphens. A key may hold dots.
-func slug(module string) string {
-	var parts []string
-	for _, step := range moduleStep.FindAllStringSubmatch(module, -1) {
-		parts = append(parts, step[1])
-		if key, err := strconv.Unquote(step[2]); err == nil {
-			parts = append(parts, key)
-		} else if step[2] != "" {
-			parts = append(parts, step[2])
-		}
-	}
-	return strings.Join(parts, "-")
 }
 
 func descend(v any, path string) any {
@@ -170,4 +183,22 @@ func convert(v any) any {
 		return m
 	}
 	return v
+}
+
+// texts returns a scalar, or the scalars of a list, as text. It leaves out what is null or empty.
+func texts(v any) []string {
+	switch v := v.(type) {
+	case *value.List:
+		var found []string
+		for _, item := range *v {
+			found = append(found, texts(item)...)
+		}
+		return found
+	case nil, *value.Map:
+		return nil
+	}
+	if v == "" {
+		return nil
+	}
+	return []string{value.KeyText(v)}
 }

@@ -2,24 +2,24 @@ package terraform
 
 // machineType says where a provider keeps a machine's name and addresses, and which attributes are safe to export.
 type machineType struct {
-	name            string
-	public, private []string
-	allowed         []string
+	name      string
+	addresses func(*Attributes, *links) addresses
+	allowed   []string
+	// inherited names a tag attribute, and the one that also holds the provider's default tags.
+	inherited [2]string
 }
 
 var (
 	aws = machineType{
-		name: "tags.Name", public: []string{"public_ip"}, private: []string{"private_ip", "ipv6_addresses"},
+		name: "tags.Name", addresses: awsAddresses, inherited: [2]string{"tags", "tags_all"},
 		allowed: []string{"ami", "availability_zone", "instance_type", "tags"},
 	}
 	google = machineType{
-		name:    "name",
-		public:  []string{"network_interface.*.access_config.*.nat_ip"},
-		private: []string{"network_interface.*.network_ip"},
+		name: "name", addresses: googleAddresses, inherited: [2]string{"labels", "effective_labels"},
 		allowed: []string{"labels", "machine_type", "project", "tags", "zone"},
 	}
 	azure = machineType{
-		name: "name", public: []string{"public_ip_address"}, private: []string{"private_ip_address"},
+		name: "name", addresses: azureAddresses,
 		allowed: []string{"admin_username", "location", "resource_group_name", "size", "tags", "zone"},
 	}
 )
@@ -31,32 +31,29 @@ var machineTypes = map[string]machineType{
 	"google_compute_instance_from_template": google,
 	"azurerm_linux_virtual_machine":         azure,
 	"azurerm_windows_virtual_machine":       azure,
+	"azurerm_virtual_machine": {
+		name: "name", addresses: azureAddresses, allowed: []string{"location", "resource_group_name", "tags", "vm_size", "zones"},
+	},
 	"digitalocean_droplet": {
-		name: "name", public: []string{"ipv4_address", "ipv6_address"}, private: []string{"ipv4_address_private"},
-		allowed: []string{"image", "region", "size", "tags"},
+		name: "name", addresses: digitalOceanAddresses, allowed: []string{"image", "region", "size", "tags"},
 	},
 	"hcloud_server": {
-		name: "name", public: []string{"ipv4_address", "ipv6_address"}, private: []string{"network.*.ip"},
-		allowed: []string{"image", "labels", "location", "server_type"},
+		name: "name", addresses: hetznerAddresses, allowed: []string{"image", "labels", "location", "server_type"},
 	},
 	"openstack_compute_instance_v2": {
-		name: "name", public: []string{"access_ip_v4", "access_ip_v6"}, private: []string{"network.*.fixed_ip_v4"},
+		name: "name", addresses: openStackAddresses, inherited: [2]string{"tags", "all_tags"},
 		allowed: []string{"availability_zone", "flavor_name", "image_name", "region", "tags"},
 	},
 	"vsphere_virtual_machine": {
-		name: "name", private: []string{"default_ip_address", "guest_ip_addresses"},
-		allowed: []string{"folder", "guest_id", "memory", "num_cpus"},
+		name: "name", addresses: vSphereAddresses, allowed: []string{"folder", "guest_id", "memory", "num_cpus"},
 	},
 	"proxmox_vm_qemu": {
-		name: "name", private: []string{"default_ipv4_address", "ssh_host"},
-		allowed: []string{"tags", "target_node", "vmid"},
+		name: "name", addresses: telmateAddresses, allowed: []string{"tags", "target_node", "vmid"},
 	},
 	"proxmox_virtual_environment_vm": {
-		name: "name", private: []string{"ipv4_addresses.*", "initialization.*.ip_config.*.ipv4.*.address"},
-		allowed: []string{"node_name", "tags", "vm_id"},
+		name: "name", addresses: proxmoxAddresses, allowed: []string{"node_name", "tags", "vm_id"},
 	},
 	"libvirt_domain": {
-		name: "name", private: []string{"network_interface.*.addresses"},
-		allowed: []string{"memory", "vcpu"},
+		name: "name", addresses: libvirtAddresses, allowed: []string{"memory", "vcpu"},
 	},
 }

@@ -16,18 +16,19 @@ const retryInterval = 50 * time.Millisecond
 
 // ReadState returns the resources in a state file. Terraform rewrites state in place, so an incomplete file is
 // read again for as long as Terraform holds its lock and ctx allows.
-func ReadState(ctx context.Context, path string) ([]*Resource, error) {
+func ReadState(ctx context.Context, path string) (*State, error) {
 	for lastTry := false; ; {
-		data, err := document.ReadFile(path)
+		data, err := document.ReadFile(path, document.MaxSize)
 		if err != nil {
 			return nil, err
 		}
-		resources, err := ParseState(data, path)
+		state, err := ParseState(data, path)
 		if lastTry || !errors.Is(err, errIncomplete) && !errors.Is(err, errDamaged) {
-			return resources, err
+			return state, err
 		}
 		// A writer may have finished since the read, so a free lock still earns one more try.
-		if lastTry = !isLocked(path); lastTry {
+		lastTry = !isLocked(path)
+		if lastTry {
 			continue
 		}
 		select {

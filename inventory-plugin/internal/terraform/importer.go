@@ -2,10 +2,9 @@
 package terraform
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -15,59 +14,68 @@ import (
 
 // Importer adds the resources of one or more states to an inventory, and refuses two hosts of one name.
 type Importer struct {
-	inv       *model.Inventory
-	owners    map[claim]model.Origin
-	groupVars map[[2]string]*model.Var
-	// sharedPaths says of each path that is meant for all machines of the current state whether any has it.
-	sharedPaths map[string]bool
+	inv        *model.Inventory
+	links      *links
+	stateCount int
+	owners     map[hostName]model.Origin
 }
 
-// claim is a host name. A machine and a declared host may share one: the declaration then adds to the machine.
-type claim struct {
+// hostName is a name that one resource holds. A machine and a declared host may share one: the declaration then
+// adds to the machine.
+type hostName struct {
 	name     string
 	declared bool
 }
 
-// NewImporter returns an Importer that adds to inv.
-func NewImporter(inv *model.Inventory) *Importer {
-	return &Importer{inv: inv, owners: map[claim]model.Origin{}, groupVars: map[[2]string]*model.Var{}}
+// NewImporter returns an Importer that adds to inv. An address in any of the states may lead to a machine in another.
+func NewImporter(inv *model.Inventory, states []*State) *Importer {
+	return &Importer{inv: inv, links: newLinks(states), stateCount: len(states), owners: map[hostName]model.Origin{}}
 }
 
-// Import adds the resources of the state in file.
-func (im *Importer) Import(resources []*Resource, file string, options Options) error {
-	im.sharedPaths = map[string]bool{}
+// Import adds the hosts and groups of one state.
+func (im *Importer) Import(state *State, options Options) error {
+	machines, err := machinesOf(state, options, im.links)
+	if err != nil {
+		return err
+	}
+	declarations, err := declarationsOf(state, options)
+	if err != nil {
+		return err
+	}
+	shared := separateNamesakes(machines)
 	// Machines come first, so that what is declared about one wins.
-	for _, pass := range []func(*Resource, model.Origin, Options) error{im.machine, im.declaration} {
-		for _, resource := range resources {
-			at := model.Origin{File: file, Resource: resource.Address()}
-			if err := pass(resource, at, options); err != nil {
-				return at.Errorf("%w", err)
-			}
+	for _, m := range machines {
+		if err := im.addMachine(m, options); err != nil {
+			return m.resource.origin().Errorf("%w", err)
 		}
 	}
-	im.warnOfUnmatchedConfig(resources, model.Origin{File: file}, options)
+	assigned := map[assignment]*model.Var{}
+	for _, d := range declarations {
+		if names := shared[d.name]; names != nil && !d.isGroup {
+			return d.at.Errorf("several machines are named %s, so they are the hosts %s; name one of those", d.name, strings.Join(names, ", "))
+		}
+		if err := im.declare(d, assigned); err != nil {
+			return d.at.Errorf("%w", err)
+		}
+	}
+	im.warnOfUnmatchedConfig(state, options, machines)
+	im.warnOfUnknownMachines(state, options, machines, declarations)
 	return nil
 }
 
-// warnOfUnmatchedConfig points out what the config names in vain. It is no error, since the next apply may add it.
-func (im *Importer) warnOfUnmatchedConfig(resources []*Resource, at model.Origin, options Options) {
-	for _, path := range slices.Sorted(maps.Keys(im.sharedPaths)) {
-		if !im.sharedPaths[path] {
-			im.inv.Warn(at.Finding(model.IgnoredText, "the config names %s, but no machine has such an attribute", path))
-		}
+func (im *Importer) addMachine(m *machine, options Options) error {
+	at := m.resource.origin()
+	vars, err := m.vars(options.PreferPrivate)
+	if err != nil {
+		return err
 	}
-	absent, unnamed := maps.Clone(options.Types), map[string]bool{}
-	for _, resource := range resources {
-		delete(absent, resource.Type)
-		if _, named := options.Types[resource.Type]; !named {
-			unnamed[resource.Type] = true
-		}
+	if vars.Get("ansible_host") == nil {
+		im.inv.Warn(at.Finding(model.NoAddress, "host %s has no address in the state, so Ansible will connect to its name", m.name))
 	}
-	for _, name := range slices.Sorted(maps.Keys(absent)) {
-		if hint := model.Hint(name, slices.Sorted(maps.Keys(unnamed))); hint != "" {
-			im.inv.Warn(at.Finding(model.IgnoredText, "the config names the type %s, but no resource has it%s", name, hint))
-		}
+	if err := im.reserve(hostName{name: m.name}, at); err != nil {
+		return err
 	}
+	return im.addHost(m.name, append([]string{m.resource.Type}, m.groups()...), model.VarsOf(vars, at), at)
 }
 
 // sameResource holds for one state that is reached by two paths.
@@ -80,19 +88,23 @@ func sameResource(a, b model.Origin) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func (im *Importer) addHost(c claim, groups []string, vars []*model.Var, at model.Origin) error {
-	if owner, taken := im.owners[c]; taken && !sameResource(owner, at) {
+func (im *Importer) reserve(host hostName, at model.Origin) error {
+	if owner, taken := im.owners[host]; taken && !sameResource(owner, at) {
 		remedy := "give them different names, or set `name: resource.slug` for this source in .ensure-inventory.yml"
-		if c.declared {
+		if host.declared {
 			remedy = "give them different names"
 		}
-		return fmt.Errorf("the host name %s is already taken by %s; %s", c.name, owner, remedy)
+		return fmt.Errorf("the host name %s is already taken by %s; %s", host.name, owner, remedy)
 	}
-	im.owners[c] = at
-	if err := checkName("host", c.name); err != nil {
+	im.owners[host] = at
+	return nil
+}
+
+func (im *Importer) addHost(name string, groups []string, vars []*model.Var, at model.Origin) error {
+	if err := checkName("host", name); err != nil {
 		return err
 	}
-	host, err := im.inv.AddHost(c.name, "", at)
+	host, err := im.inv.AddHost(name, "", at)
 	if err != nil {
 		return err
 	}
@@ -116,49 +128,26 @@ func checkName(what, name string) error {
 
 // markUnsafe returns v with every string marked, so that Ansible runs no Jinja in it.
 func markUnsafe(v any) (any, error) {
-	var err error
-	switch v := v.(type) {
-	case string:
-		return value.Unsafe(v), nil
-	case *value.List:
-		list := make(value.List, len(*v))
-		for i, item := range *v {
-			if list[i], err = markUnsafe(item); err != nil {
-				return nil, err
-			}
-		}
-		return &list, nil
-	case *value.Map:
-		m := &value.Map{}
-		for _, e := range v.Entries {
-			if strings.HasPrefix(value.KeyText(e.Key), "__ansible_") {
-				return nil, fmt.Errorf("the key %s would be read as an instruction to Ansible; rename it", e.Key)
-			}
-			item, err := markUnsafe(e.Value)
-			if err != nil {
-				return nil, err
-			}
-			m.Add(e.Key, item)
-		}
-		return m, nil
+	if key := instructionIn(v); key != "" {
+		return nil, fmt.Errorf("the key %s would be read as an instruction to Ansible; rename it", key)
 	}
-	return v, nil
+	return value.MarkUnsafe(v), nil
 }
 
-// texts returns a scalar, or the scalars of a list, as text. It leaves out what is null or empty.
-func texts(v any) []string {
+// instructionIn returns a key at any depth of v that has a meaning in Ansible's JSON, or "".
+func instructionIn(v any) (key string) {
 	switch v := v.(type) {
 	case *value.List:
-		var found []string
 		for _, item := range *v {
-			found = append(found, texts(item)...)
+			key = cmp.Or(key, instructionIn(item))
 		}
-		return found
-	case nil, *value.Map:
-		return nil
+	case *value.Map:
+		for _, e := range v.Entries {
+			if name := value.KeyText(e.Key); strings.HasPrefix(name, "__ansible_") {
+				return name
+			}
+			key = cmp.Or(key, instructionIn(e.Value))
+		}
 	}
-	if v == "" {
-		return nil
-	}
-	return []string{value.KeyText(v)}
+	return key
 }

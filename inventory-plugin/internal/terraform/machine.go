@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"fmt"
-	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,48 +15,101 @@ var (
 	notInGroupName = regexp.MustCompile(`[^A-Za-z0-9_]`)
 )
 
+// These paths give the addresses of a built-in type, wherever they are kept.
+const (
+	publicIP   = "resource.public_ip"
+	privateIP  = "resource.private_ip"
+	floatingIP = "resource.floating_ip"
+)
+
 // machine is a resource that is a host, with all that says how to read it.
 type machine struct {
 	*Attributes
 	builtin     machineType
 	own, common Mapping
+	name        string
+	stale       []string // see addresses
 }
 
-func (im *Importer) machine(resource *Resource, at model.Origin, options Options) error {
-	builtin, known := machineTypes[resource.Type]
-	m := machine{builtin: builtin, common: options.Common}
-	switch own, named := options.Types[resource.Type]; {
-	case own != nil:
-		m.own = *own
-	case named || !known || options.NoMachines:
-		return nil
+func machinesOf(state *State, options Options, l *links) ([]*machine, error) {
+	var machines []*machine
+	for _, resource := range state.Resources {
+		builtin, known := machineTypes[resource.Type]
+		m := &machine{builtin: builtin, common: options.Common}
+		switch own, named := options.Types[resource.Type]; {
+		case own != nil:
+			m.own = *own
+		case named || !known || options.NoMachines:
+			continue
+		}
+		var err error
+		if m.Attributes, err = resource.Attributes(); err != nil {
+			return nil, resource.origin().Errorf("%w", err)
+		}
+		if strings.HasPrefix(resource.Type, "proxmox_") && m.Get("template") == true { // an image, which never runs
+			continue
+		}
+		if err := m.read(l); err != nil {
+			return nil, resource.origin().Errorf("%w", err)
+		}
+		machines = append(machines, m)
 	}
-	var err error
-	if m.Attributes, err = resource.Attributes(); err != nil {
-		return err
+	return machines, nil
+}
+
+func (m *machine) read(l *links) (err error) {
+	m.inherit(m.builtin.inherited[0], m.builtin.inherited[1])
+	if m.builtin.addresses != nil {
+		found := m.builtin.addresses(m.Attributes, l)
+		m.stale = found.stale
+		m.derived = map[string]any{}
+		for path, candidates := range map[string][]string{publicIP: found.public, privateIP: found.private, floatingIP: found.floating} {
+			m.derived[path] = nil
+			if address := firstUsable(candidates, false); address != "" {
+				m.derived[path] = address
+			}
+		}
 	}
 	if err := m.checkPaths(); err != nil {
 		return err
 	}
-	for _, path := range m.common.paths() {
-		im.sharedPaths[path] = im.sharedPaths[path] || m.Has(path)
+	m.name, err = m.usualName()
+	return err
+}
+
+// separateNamesakes renames the machines that share a name, and returns their new names by the old one. It adds
+// the keys of count and for_each, or where those are no help, the whole resource.slug.
+func separateNamesakes(machines []*machine) map[string][]string {
+	byName := map[string][]*machine{}
+	for _, m := range machines {
+		byName[m.name] = append(byName[m.name], m)
 	}
-	name, err := m.name()
-	if err != nil {
-		return err
+	renamed := map[string][]string{}
+	for name, namesakes := range byName {
+		if len(namesakes) == 1 {
+			continue
+		}
+		withKeys, withSlugs := make([]string, len(namesakes)), make([]string, len(namesakes))
+		for i, m := range namesakes {
+			withKeys[i], withSlugs[i] = asHostName(name+"-"+m.resource.keys()), asHostName(name+"-"+m.text("resource.slug"))
+		}
+		renamed[name] = withKeys
+		if slices.Contains(withKeys, name) || len(distinct(withKeys)) < len(namesakes) {
+			renamed[name] = withSlugs
+		}
+		for i, m := range namesakes {
+			m.name = renamed[name][i]
+		}
 	}
-	vars, err := m.vars(options.PreferPrivate)
-	if err != nil {
-		return err
-	}
-	if vars.Get("ansible_host") == nil {
-		im.inv.Warn(at.Finding(model.NoAddress, "host %s has no address in the state, so Ansible will connect to its name", name))
-	}
-	return im.addHost(claim{name: name}, append([]string{resource.Type}, m.groups()...), model.VarsOf(vars, at), at)
+	return renamed
+}
+
+func asHostName(text string) string {
+	return strings.Trim(notInHostName.ReplaceAllString(text, "-"), "-.")
 }
 
 // checkPaths catches a misspelt attribute, which would otherwise read as one that is not set.
-func (m machine) checkPaths() error {
+func (m *machine) checkPaths() error {
 	for _, path := range m.own.paths() {
 		if name, _, _ := strings.Cut(path, "."); !m.Has(path) {
 			return fmt.Errorf("the config names %s, but the resource has no such attribute%s", path, model.Hint(name, m.Names()))
@@ -76,7 +128,7 @@ func firstOf(choices ...[]string) []string {
 	return nil
 }
 
-func (m machine) name() (string, error) {
+func (m *machine) usualName() (string, error) {
 	usual := []string{"name", "resource.slug"}
 	if m.builtin.name != "" {
 		usual[0] = m.builtin.name
@@ -84,7 +136,7 @@ func (m machine) name() (string, error) {
 	paths := firstOf(m.own.Name, m.common.Name, usual)
 	for _, path := range paths {
 		for _, text := range texts(m.Get(path)) {
-			if name := strings.Trim(notInHostName.ReplaceAllString(text, "-"), "-."); name != "" {
+			if name := asHostName(text); name != "" {
 				return name, nil
 			}
 		}
@@ -92,32 +144,26 @@ func (m machine) name() (string, error) {
 	return "", fmt.Errorf("it has no %s to name the host by; add resource.slug to the list under name", strings.Join(paths, " or "))
 }
 
-// address returns the first usable address at the paths, or "".
-func (m machine) address(paths []string, chosenByUser bool) string {
-	for _, path := range paths {
-		for _, text := range texts(m.Get(path)) {
-			text, _, _ = strings.Cut(text, "/") // a prefix length
-			if ip, err := netip.ParseAddr(text); err == nil && ip.Zone() == "" {
-				// Guest agents list loopback and link-local addresses first.
-				if chosenByUser || ip.IsGlobalUnicast() {
-					return text
-				}
-			} else if _, _, valid := model.SplitAddress(text); valid && text != "dhcp" && !strings.ContainsAny(text, ":[") {
-				return text
-			}
-		}
+// address returns what Ansible connects to, or "".
+func (m *machine) address(preferPrivate bool) string {
+	chosen := firstOf(m.own.Address, m.common.Address)
+	switch {
+	case chosen == nil && preferPrivate:
+		return m.text(privateIP, publicIP)
+	case chosen == nil:
+		return m.text(publicIP, privateIP)
 	}
-	return ""
+	var candidates []string
+	for _, text := range m.texts(chosen...) {
+		if slices.Contains(m.stale, text) { // whoever names the machine's public address means the one that it has
+			text = m.text(publicIP)
+		}
+		candidates = append(candidates, text)
+	}
+	return firstUsable(candidates, true)
 }
 
-func (m machine) vars(preferPrivate bool) (*value.Map, error) {
-	public, private := m.address(m.builtin.public, false), m.address(m.builtin.private, false)
-	address := public
-	if chosen := firstOf(m.own.Address, m.common.Address); chosen != nil {
-		address = m.address(chosen, true)
-	} else if public == "" || preferPrivate && private != "" {
-		address = private
-	}
+func (m *machine) vars(preferPrivate bool) (*value.Map, error) {
 	vars := &value.Map{}
 	add := func(name string, v any) {
 		if v != nil && v != "" {
@@ -125,10 +171,11 @@ func (m machine) vars(preferPrivate bool) (*value.Map, error) {
 			vars.Add(name, v)
 		}
 	}
-	add("ansible_host", address)
+	add("ansible_host", m.address(preferPrivate))
 	add("tf_resource", m.Get("resource.address"))
-	add("tf_public_ip", public)
-	add("tf_private_ip", private)
+	add("tf_public_ip", m.Get(publicIP))
+	add("tf_private_ip", m.Get(privateIP))
+	add("tf_floating_ip", m.Get(floatingIP))
 	// The id of a type that is not built in can be anything, even a secret.
 	for _, name := range append([]string{"id"}, m.builtin.allowed...) {
 		if m.builtin.allowed != nil && !m.Sensitive(name) {
@@ -143,7 +190,7 @@ func (m machine) vars(preferPrivate bool) (*value.Map, error) {
 	return vars, err
 }
 
-func (m machine) groups() []string {
+func (m *machine) groups() []string {
 	groups := slices.Concat(m.common.Groups, m.own.Groups)
 	for _, key := range slices.Concat(m.common.GroupBy, m.own.GroupBy) {
 		found := m.Get(key.Path)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 )
 
 const defaultWorkspace = "default"
@@ -28,46 +28,50 @@ type Project struct {
 }
 
 // IsProject reports whether a folder holds Terraform configuration.
-func IsProject(dir string) bool {
-	return holds(dir, ".tf", ".tf.json", ".tofu", ".tofu.json")
-}
+func IsProject(dir string) bool { return len(filesEndingIn(dir, configEndings...)) > 0 }
 
-func holds(dir string, suffixes ...string) bool {
+var configEndings = []string{".tf", ".tf.json", ".tofu", ".tofu.json"}
+
+func filesEndingIn(dir string, endings ...string) (names []string) {
 	entries, _ := os.ReadDir(dir) // an unreadable folder fails when it is read as a source
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(entry.Name(), suffix) })
-	})
+	for _, entry := range entries {
+		if !entry.IsDir() && slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(entry.Name(), ending) }) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
-// Read returns the resources of the project's workspace, and a name for where they came from. Local state in
-// clear is read directly. The selected workspace stays as it is.
-func (p Project) Read(ctx context.Context) (resources []*Resource, file string, err error) {
+// Read returns the state of the project's workspace. Local state in clear is read directly. The selected
+// workspace stays as it is.
+func (p Project) Read(ctx context.Context) (*State, error) {
 	dataDir := p.resolve(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
-	selected, _ := os.ReadFile(filepath.Join(dataDir, "environment")) // absent in the default workspace
+	selected, err := document.ReadFile(filepath.Join(dataDir, "environment"), document.MaxSettingsSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // it is absent in the default workspace
+		return nil, err
+	}
 	workspace := cmp.Or(p.Workspace, os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)))
-	file, err = p.localFile(dataDir, cmp.Or(workspace, defaultWorkspace))
+	file, err := p.localFile(dataDir, cmp.Or(workspace, defaultWorkspace))
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	if file != "" {
-		resources, err = ReadState(ctx, file)
+		state, err := ReadState(ctx, file)
 		switch {
 		case errors.Is(err, errEncrypted):
 			p.Command = cmp.Or(p.Command, "tofu")
 		case !errors.Is(err, fs.ErrNotExist):
-			return resources, file, err
+			return state, err
 		}
 	}
-	state, err := p.pull(ctx, workspace)
+	pulled, err := p.pull(ctx, workspace)
 	if err != nil {
-		return nil, "", fmt.Errorf("%s: %w", p.Dir, err)
+		return nil, fmt.Errorf("%s: %w", p.Dir, err)
 	}
-	file = p.Dir
 	if workspace != "" {
-		file += "@" + workspace
+		return ParseState(pulled, p.Dir+"@"+workspace)
 	}
-	resources, err = ParseState(state, file)
-	return resources, file, err
+	return ParseState(pulled, p.Dir)
 }
 
 func (p Project) resolve(path string) string {
@@ -75,34 +79,6 @@ func (p Project) resolve(path string) string {
 		return path
 	}
 	return filepath.Join(p.Dir, path)
-}
-
-// localFile returns where the workspace's state would be, or "" if the backend is remote.
-func (p Project) localFile(dataDir, workspace string) (string, error) {
-	var settings struct {
-		Backend struct {
-			Type   string `json:"type"`
-			Config struct {
-				Path         string `json:"path"`
-				WorkspaceDir string `json:"workspace_dir"`
-			} `json:"config"`
-		} `json:"backend"`
-	}
-	path := filepath.Join(dataDir, "terraform.tfstate")
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &settings)
-	}
-	switch backend := settings.Backend; {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("cannot read the backend settings in %s: %w", path, err)
-	case backend.Type != "" && backend.Type != "local":
-		return "", nil
-	case workspace == defaultWorkspace:
-		return p.resolve(cmp.Or(backend.Config.Path, "terraform.tfstate")), nil
-	default:
-		return p.resolve(filepath.Join(cmp.Or(backend.Config.WorkspaceDir, "terraform.tfstate.d"), workspace, "terraform.tfstate")), nil
-	}
 }
 
 func (p Project) pull(ctx context.Context, workspace string) ([]byte, error) {
@@ -129,8 +105,8 @@ func (p Project) pull(ctx context.Context, workspace string) ([]byte, error) {
 func (p Project) guessCommand() string {
 	_, noTerraform := exec.LookPath("terraform")
 	_, noTofu := exec.LookPath("tofu")
-	lockFile, _ := os.ReadFile(p.resolve(".terraform.lock.hcl")) // absent when there is no provider
-	forTofu := holds(p.Dir, ".tofu", ".tofu.json") || bytes.Contains(lockFile, []byte("tofu init"))
+	lockFile, _ := document.ReadFile(p.resolve(".terraform.lock.hcl"), document.MaxSettingsSize) // absent when there is no provider
+	forTofu := len(filesEndingIn(p.Dir, ".tofu", ".tofu.json")) > 0 || bytes.Contains(lockFile, []byte("tofu init"))
 	if noTofu == nil && (forTofu || noTerraform != nil) {
 		return "tofu"
 	}
@@ -138,18 +114,12 @@ func (p Project) guessCommand() string {
 }
 
 func (p Project) run(ctx context.Context, workspace string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, p.Command, append(args, "-no-color")...)
-	cmd.Dir, cmd.WaitDelay = p.Dir, time.Second
-	cmd.Env = append(cmd.Environ(), "TF_WORKSPACE="+workspace, "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
-	out, err := cmd.Output()
-	name := p.Command + " " + strings.Join(args, " ")
-	switch exit, exited := errors.AsType[*exec.ExitError](err); {
-	case err == nil:
-		return out, nil
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("`%s` was stopped: %w", name, context.Cause(ctx))
-	case exited:
-		return nil, fmt.Errorf("`%s` failed:\n%s", name, bytes.TrimSpace(exit.Stderr))
+	out, err := document.Program{
+		Args: slices.Concat([]string{p.Command}, args, []string{"-no-color"}), Dir: p.Dir,
+		Env: []string{"TF_WORKSPACE=" + workspace, "TF_INPUT=0", "CHECKPOINT_DISABLE=1"},
+	}.Output(ctx, document.MaxSize)
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, fmt.Errorf("the project's state is not in a local file, and %w", err)
 	}
-	return nil, fmt.Errorf("the state is not in a local file, and `%s` cannot be run: %w", name, err)
+	return out, err
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
@@ -18,22 +17,6 @@ var (
 	errIncomplete = errors.New("the state is empty or half-written")
 	errDamaged    = errors.New("the state is damaged or half-written")
 )
-
-// Resource is one current instance of a managed resource.
-type Resource struct {
-	Type, Name string
-	Module     string // such as module.a["k"].module.b; "" at the root
-	Key        any    // a float64 under count, a string under for_each, else nil
-
-	attributes json.RawMessage
-	wrapped    bool            // dynamically typed attributes come with their type
-	sensitive  map[string]bool // the attributes with a sensitive part
-}
-
-// Address returns the address by which Terraform knows the resource.
-func (r *Resource) Address() string {
-	return strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + keySuffix(r.Key)
-}
 
 // envelope has the top-level fields of raw state, of `show -json` output, and of the files that look like them.
 type envelope struct {
@@ -72,7 +55,7 @@ func IsState(data []byte) bool {
 }
 
 // ParseState returns the resources in raw state or in the output of `show -json`.
-func ParseState(data []byte, file string) ([]*Resource, error) {
+func ParseState(data []byte, file string) (*State, error) {
 	at := model.Origin{File: file}
 	atOffset := func(offset int64) model.Origin { return at.At(1 + bytes.Count(data[:offset], []byte("\n"))) }
 	var state envelope
@@ -97,13 +80,15 @@ func ParseState(data []byte, file string) ([]*Resource, error) {
 	case state.PlannedValues != nil:
 		return nil, at.Errorf("this is a plan; expected state, as `terraform show -json` prints it when given no file")
 	case len(state.FormatVersion) > 1 && (state.FormatVersion[:2] == "0." || state.FormatVersion[:2] == "1."):
-		return state.Values.RootModule.resources(nil), nil
+		shown := &State{File: file}
+		state.Values.RootModule.addTo(shown)
+		return shown, nil
 	case state.Version == nil:
 		return nil, at.Errorf("this is no Terraform state: expected version 4, or format_version 1")
 	case *state.Version != 4:
 		return nil, at.Errorf("the state has version %d; expected 4, which Terraform writes since 0.12", *state.Version)
 	}
-	return rawResources(state.Resources), nil
+	return rawState(state.Resources, file), nil
 }
 
 type rawResource struct {
@@ -121,11 +106,11 @@ type rawResource struct {
 	} `json:"instances"`
 }
 
-func rawResources(raw []rawResource) []*Resource {
-	var resources []*Resource
+func rawState(raw []rawResource, file string) *State {
+	state := &State{File: file}
 	for _, r := range raw {
 		for _, instance := range r.Instances {
-			if r.Mode == "data" || instance.Deposed != "" {
+			if instance.Deposed != "" {
 				continue
 			}
 			sensitive := map[string]bool{}
@@ -134,13 +119,13 @@ func rawResources(raw []rawResource) []*Resource {
 					sensitive[fmt.Sprint(path[0].Value)] = true
 				}
 			}
-			resources = append(resources, &Resource{
+			state.add(r.Mode, &Resource{
 				Type: r.Type, Name: r.Name, Module: r.Module, Key: instance.IndexKey,
 				attributes: instance.Attributes, wrapped: true, sensitive: sensitive,
 			})
 		}
 	}
-	return resources
+	return state
 }
 
 type shownModule struct {
@@ -157,23 +142,22 @@ type shownModule struct {
 	} `json:"resources"`
 }
 
-func (m *shownModule) resources(resources []*Resource) []*Resource {
+func (m *shownModule) addTo(state *State) {
 	for _, r := range m.Resources {
-		if r.Mode == "data" || r.Deposed != "" {
+		if r.Deposed != "" {
 			continue
 		}
 		sensitive := map[string]bool{}
 		for name, marks := range r.Sensitive {
 			sensitive[name] = hasMark(marks)
 		}
-		resources = append(resources, &Resource{
+		state.add(r.Mode, &Resource{
 			Type: r.Type, Name: r.Name, Module: m.Address, Key: r.Index, attributes: r.Values, sensitive: sensitive,
 		})
 	}
 	for _, child := range m.Children {
-		resources = child.resources(resources)
+		child.addTo(state)
 	}
-	return resources
 }
 
 func hasMark(marks any) bool {

@@ -167,6 +167,27 @@ func Clone(v any) any {
 	return v
 }
 
+// MarkUnsafe returns a copy of v with every string marked, so that Ansible runs no Jinja in it.
+func MarkUnsafe(v any) any {
+	switch v := v.(type) {
+	case string:
+		return Unsafe(v)
+	case *List:
+		list := make(List, len(*v))
+		for i, item := range *v {
+			list[i] = MarkUnsafe(item)
+		}
+		return &list
+	case *Map:
+		m := &Map{Entries: slices.Clone(v.Entries)}
+		for i, e := range m.Entries {
+			m.Entries[i].Value = MarkUnsafe(e.Value)
+		}
+		return m
+	}
+	return v
+}
+
 // Merge lays top over base as hash_behaviour=merge does: mappings merge at every depth, and all else is replaced.
 func Merge(base, top any) any {
 	lower, okLower := base.(*Map)
