@@ -259,7 +259,7 @@ func TestTheModuleStaysSmall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if info.Size() > 6_000_000 {
-		t.Errorf("ensure-module takes %d bytes, want at most 6 MB", info.Size())
+	if info.Size() > 8_000_000 {
+		t.Errorf("ensure-module takes %d bytes, want at most 8 MB", info.Size())
 	}
 }

@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/hosttask"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/transport"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 )
 
@@ -11,8 +12,9 @@ import (
 var version = "dev"
 
 func main() {
-	crash.Guard()
 	defer crash.Exit()
+	transport.RunIfAsked() // before Guard, whose limit on core files a play's commands would inherit
+	crash.Guard()
 	protocol.ServeIfAsked()
 	protocol.Main(version, hosttask.Tasks())
 }

@@ -21,7 +21,7 @@ func ServeIfAsked() {
 	// middle of an operation. Unlike Ignore, Notify is not inherited by children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	_, err := delivery{}.leaveCache()
+	err := LeaveCache()
 	if err == nil {
 		err = server.Serve(ctx, os.Stdin, os.Stdout)
 	}
@@ -31,4 +31,10 @@ func ServeIfAsked() {
 		os.Exit(1)
 	}
 	os.Exit(0)
+}
+
+// LeaveCache returns to the directory in which the launcher was started.
+func LeaveCache() error {
+	_, err := delivery{}.leaveCache()
+	return err
 }

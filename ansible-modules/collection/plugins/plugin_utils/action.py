@@ -11,10 +11,11 @@ from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
 from ansible.release import __version__ as ansible_version
 
+from . import private
 from .cache import Cache
 from .exchange import Exchange
 from .programs import Program
-from .shell import Shell
+from .shell import TaskShell
 from .sources import Sources
 
 # Before 2.19, text is a template unless it is marked otherwise.
@@ -74,7 +75,7 @@ class EnsureAction(ActionBase):
 
     def _cache(self, task_vars: dict[str, Any]) -> Cache:
         use_stdin = self.setting("ensure_stdin", task_vars)
-        shell = Shell(self, use_stdin=use_stdin is None or boolean(use_stdin))
+        shell = TaskShell(self, use_stdin=use_stdin is None or boolean(use_stdin))
         return Cache(shell, self.setting("ensure_cache", task_vars))
 
     def _arguments(self, sources: Sources) -> dict[str, Any]:
@@ -98,14 +99,12 @@ class EnsureAction(ActionBase):
 
     def _find_source(self, name: str) -> str:
         try:
-            return str(self._find_needle("files", name))
+            return str(private.find_file(self, name))
         except AnsibleFileNotFound as error:
             raise AnsibleActionFail(f'option "source": {error}') from None
 
     def _environment(self) -> dict[str, str]:
-        environment: dict[str, Any] = {}
-        if self._task.environment:
-            self._compute_environment_string(environment)
+        environment = private.environment(self) if any(self._task.environment or ()) else {}
         if lock_id := os.environ.get("ENSURE_LOCK_ID"):
             environment.setdefault("ENSURE_LOCK_ID", lock_id)
         return {str(name): str(value) for name, value in environment.items()}
@@ -113,7 +112,7 @@ class EnsureAction(ActionBase):
     def _job(self) -> dict[str, Any]:
         return {
             "id": f"j{secrets.randbelow(10**12)}.{os.getpid()}",
-            "dir": self._remote_expand_user(self.get_shell_option("async_dir", default="~/.ansible_async")),
+            "dir": private.expand_user(self, self.get_shell_option("async_dir", default="~/.ansible_async")),
             "seconds": int(self._task.async_val),
         }
 

@@ -28,14 +28,14 @@ class Cache:
         self.warnings: list[str] = []
         self.is_on_controller = shell.is_on_controller
 
-    def run(self, programs: list[Program], request: Callable[[], bytes]) -> Reply:
+    def run(self, programs: list[Program], request: Callable[[], bytes], argument: str = "") -> Reply:
         """Runs the first program, once all are in the cache. request may depend on `scratch`."""
         # After a miss, the empty line keeps the launcher from reading the request as an order.
-        return self._with_programs(programs, "run", lambda: b"\n" + request())
+        return self._with_programs(programs, f"run {argument}", lambda: b"\n" + request())
 
     def store(self, programs: list[Program], chunks: Iterable[bytes]) -> str:
         """Writes a private scratch file beside the programs, one command a chunk, and returns its path."""
-        directory = self._dir or self._locate(programs)
+        directory = self.locate(programs)
         name = f"part.{secrets.token_hex(8)}"
         path = f"{directory}/{name}"
         self.scratch.append(path)
@@ -50,19 +50,27 @@ class Cache:
             self._shell.run(join(["rm", "-rf", *self.scratch]))
             self.scratch = []
 
-    def _locate(self, programs: list[Program]) -> str:
-        reply = self._with_programs(programs, "find", bytes)
-        self._dir = reply.after("ensure-kept ")
+    def locate(self, programs: list[Program]) -> str:
+        """Returns the directory that holds the programs, once all are in it."""
         if self._dir is None:
-            raise reply.failure("finding the cache")
+            reply = self._with_programs(programs, "find", bytes)
+            self._dir = reply.after("ensure-kept ")
+            if self._dir is None:
+                raise reply.failure("finding the cache")
         return self._dir
+
+    def orders_to_run(self, program: Program, arguments: str) -> str:
+        """Returns what makes the launcher start a program, and remove its directory afterwards if that is scratch."""
+        directory = self.locate([program])
+        once = "once\n" if directory in self.scratch else ""
+        return f"cache ={directory}\n{once}{_need([program])}\nrun {arguments}\n"
 
     def _with_programs(self, programs: list[Program], order: str, data: Callable[[], bytes]) -> Reply:
         """Gives an order that needs the programs, and installs them if they are missing."""
-        platforms = [each for each in programs[0].builds if all(each in program.builds for program in programs)]
-        needed = " ".join(program.builds[platform].word for platform in platforms for program in programs)
+        is_plain_task = order == "run " and [program.name for program in programs] == ["ensure-module"]
+        shortcut = self._shell.shortcut if is_plain_task and not self.scratch else ""
         for _ in range(_ATTEMPTS):
-            reply = self._order(f"need {needed}\n{order}", data())
+            reply = self._order(f"{_need(programs)}\n{order}", data(), shortcut)
             unpacker = reply.after("ensure-miss ")
             if unpacker is None:
                 return reply
@@ -89,9 +97,18 @@ class Cache:
         if self._dir is None:
             raise reply.failure(f"uploading {build.program}")
 
-    def _order(self, order: str, data: bytes) -> Reply:
+    def _order(self, order: str, data: bytes, shortcut: str = "") -> Reply:
         where = f"={self._dir}" if self._dir else self._where
-        return self._shell.run((BINARIES / "launcher").read_text(), f"cache {where}\n{order}\n".encode() + data)
+        return self._shell.run(shortcut + launcher(), f"cache {where}\n{order}\n".encode() + data)
+
+
+def launcher() -> str:
+    return (BINARIES / "launcher").read_text().strip()
+
+
+def _need(programs: list[Program]) -> str:
+    platforms = [each for each in programs[0].builds if all(each in program.builds for program in programs)]
+    return "need " + " ".join(program.builds[platform].word for platform in platforms for program in programs)
 
 
 def _where(setting: object) -> str:

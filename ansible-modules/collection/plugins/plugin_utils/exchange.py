@@ -55,7 +55,9 @@ class Exchange:
         try:
             result: dict[str, Any] = json.loads("{" + (reply.after("{") or ""))
         except ValueError:
-            raise reply.failure(self._programs[0].name) from None
+            result = {}
+        if "changed" not in result:
+            raise reply.failure(self._programs[0].name)
         return result
 
     def _upload(self, digests: list[str]) -> dict[str, Any]:

@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import stat
-import subprocess
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +13,7 @@ from ansible.errors import AnsibleActionFail
 
 from .cache import Cache
 from .programs import Program
-from .shell import Reply, Shell
+from .shell import ControllerShell
 
 BLOCK = 256 << 10
 
@@ -33,19 +32,10 @@ def measure(path: str) -> dict[str, Any]:
     return {"sha256": sha256.hexdigest(), "size": size}
 
 
-class _ControllerShell(Shell):
-    def __init__(self) -> None:
-        self.is_on_controller = True
-
-    def run(self, script: str, data: bytes = b"") -> Reply:
-        done = subprocess.run(["/bin/sh", "-c", script], input=data, capture_output=True, check=False)
-        return Reply(done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace"))
-
-
 def _ask_engine(root: str, exclude: object) -> list[dict[str, Any]]:
     """Only the engine reads glob patterns: if the two sides disagreed, purge would remove what is meant to stay."""
     request = {"kind": "_ensure_list", "path": root, "source": root, "exclude": exclude}
-    cache = Cache(_ControllerShell(), None)
+    cache = Cache(ControllerShell(), None)
     try:
         reply = cache.run([Program.bundled("ensure-module")], lambda: json.dumps(request, default=str).encode())
     except AnsibleActionFail as error:

@@ -1,13 +1,19 @@
-"""Runs shell scripts on the target, as the task's user."""
+"""Runs shell scripts: on the target as the task's user, or on the controller."""
 
 from __future__ import annotations
 
 import re
 import shlex
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
+
+from . import private
 
 _WANTS_TERMINAL = re.compile(r"must have a tty|a terminal is required|a tty is required|no tty present")
 
@@ -17,6 +23,10 @@ class Reply:
     code: int
     stdout: str
     stderr: str
+
+    @classmethod
+    def of(cls, code: int, stdout: bytes, stderr: bytes) -> Reply:
+        return cls(code, stdout.decode(errors="replace"), stderr.decode(errors="replace"))
 
     def after(self, prefix: str) -> str | None:
         """Returns the rest of the last line that starts so. Login scripts may print others."""
@@ -29,42 +39,76 @@ class Reply:
 
 
 class Shell:
+    is_on_controller = False
+    """Whether scripts can read what this process can."""
+    shortcut = ""
+    """Put before the launcher, it skips the three orders and starts an ensure-module that a session has checked."""
+
+    def run(self, script: str, data: bytes = b"") -> Reply:
+        raise NotImplementedError
+
+
+class ControllerShell(Shell):
+    is_on_controller = True
+
+    def run(self, script: str, data: bytes = b"") -> Reply:
+        done = subprocess.run(["/bin/sh", "-c", script], input=data, capture_output=True, check=False)
+        return Reply.of(done.returncode, done.stdout, done.stderr)
+
+
+class TaskShell(Shell):
     """Gives a script its input through the connection's stdin, or failing that through a file."""
 
     def __init__(self, action: ActionBase, *, use_stdin: bool) -> None:
+        connection = action._connection
         self._action = action
-        self._use_stdin = use_stdin and _can_use_stdin(action)
-        self.is_on_controller: bool = action._connection.transport == "local" and action._connection.become is None
-        """Whether scripts can read what this process can."""
+        self._use_stdin = use_stdin and _can_use_stdin(connection)
+        self.is_on_controller = connection.transport == "local" and connection.become is None
+        if find := getattr(type(connection), "find_program", None):
+            self.shortcut = (
+                find(connection) + ' [ "${#}" = 0 ] || { read -r a; read -r a; read -r a; echo; exec "${1}"; }; '
+            )
 
     def run(self, script: str, data: bytes = b"") -> Reply:
         if not data:
             return self._execute(script)
         if self._use_stdin:
-            reply = self._execute(script, data)
+            with without_terminal(self._action._connection):
+                reply = self._execute(script, data)
             if reply.code == 0 or reply.stdout.strip() or not _WANTS_TERMINAL.search(reply.stderr):
                 return reply
             self._use_stdin = False
         return self._run_with_file(script, data)
 
     def _run_with_file(self, script: str, data: bytes) -> Reply:
-        action = self._action
-        directory = action._make_tmp_path()
+        directory = private.make_directory(self._action)
         try:
-            path = action._connection._shell.join_path(directory, "input")
-            action._transfer_data(path, data)
-            action._fixup_perms2([directory, path])
+            path = self._action._connection._shell.join_path(directory, "input")
+            private.upload(self._action, directory, path, data)
             return self._execute(f"exec <{shlex.quote(path)}; {script}")
         finally:
-            action._remove_tmp_path(directory, force=True)
+            private.remove_directory(self._action, directory)
 
     def _execute(self, script: str, data: bytes | None = None) -> Reply:
-        result = self._action._low_level_execute_command(script, in_data=data)
+        result = private.run(self._action, script, data)
         return Reply(result["rc"], result["stdout"], result["stderr"])
 
 
-def _can_use_stdin(action: ActionBase) -> bool:
-    connection = action._connection
+@contextmanager
+def without_terminal(connection: Any) -> Iterator[None]:
+    """Overrides `-tt` and `RequestTTY force`. A terminal would echo the input, alter it, and never end it."""
+    if connection.transport != "ssh":
+        yield
+        return
+    given = connection.get_option("ssh_extra_args")
+    connection.set_option("ssh_extra_args", f"{given or ''} -T")
+    try:
+        yield
+    finally:
+        connection.set_option("ssh_extra_args", given)
+
+
+def _can_use_stdin(connection: Any) -> bool:
     become = connection.become
     if not connection.has_pipelining:
         return False

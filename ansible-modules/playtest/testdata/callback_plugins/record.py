@@ -35,3 +35,6 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_skipped(self, result):
         self.record("skipped", result)
+
+    def v2_runner_on_unreachable(self, result):
+        self.record("unreachable", result)

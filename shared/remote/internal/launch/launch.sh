@@ -5,10 +5,11 @@
 #
 #   cache WHERE    default, off, a parent that starts with / or ~, or = and the directory itself
 #   need BUILD...  the programs, each as NAME:CRC:SIZE; those of other platforms are passed over
-#   run [ARG]      starts the first of them on the rest of the input, or prints `ensure-miss UNPACKER`
+#   run [ARG...]   starts the first of them on the rest of the input, or prints `ensure-miss UNPACKER`
 #   find           prints `ensure-kept DIR`, or `ensure-miss UNPACKER`
 #   put HOW BUILD  prints `ensure-send`, receives a program, and prints `ensure-kept DIR` or `ensure-once DIR`.
 #                  HOW is `head` if its size is sent, or `cat` or `gzip` if it takes the rest of the input.
+#   once           says that the directory given by `cache` is temporary, for `run` to remove
 #   append NAME    adds the rest of the input to a private file in the cache
 #
 # Any other line ends it, as does printing `ensure-nowhere` or `ensure-failed`. It always reads its input to
@@ -74,7 +75,7 @@ found() {
 
 discard() { cd /; rm -rf "${once}"; once=; };
 
-# A temporary directory that this shell made lasts only as long as the program that it starts there.
+# A temporary directory that this shell knows of lasts only as long as the program that it starts there.
 start() {
     echo;
     [ -n "${once}" ] || exec "${program}" "${@}";
@@ -140,6 +141,7 @@ while IFS= read -r line; do
     run*) found && start ${line#run};;
     find) found && say ensure-kept "${PWD}";;
     "put "*) put ${line#* };;
+    once) once=${cache#=};;
     "append "*) append "${line#* }";;
     *) cat >/dev/null;;
     esac;

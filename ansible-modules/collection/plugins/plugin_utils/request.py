@@ -1,0 +1,98 @@
+"""One request to a session. ansible-modules/internal/session/frame.go gives the format."""
+
+from __future__ import annotations
+
+import json
+import selectors
+import socket
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from ansible.errors import AnsibleConnectionFailure
+
+BLOCK = 256 << 10
+DATA, KEEP, KEPT, END = b"D", b"K", b"k", b"E"
+_HEADER = struct.Struct(">cI")
+
+
+class NotDone(Exception):
+    """The session cannot carry a request out, and has run no command. The stock plugin is to take it."""
+
+
+class Request:
+    """Reads while it writes, so that neither side waits for the other. Closing it cancels it."""
+
+    def __init__(self, link: socket.socket, session_id: str) -> None:
+        self.session_id = session_id
+        self.stdout, self.stderr = bytearray(), bytearray()
+        self.on_output: Callable[[bytearray], object] = self.stdout.extend
+        self.result: dict[str, Any] | None = None
+        self._link = link
+        self._received = bytearray()
+        self._selector = selectors.DefaultSelector()
+        link.setblocking(False)
+        self._selector.register(link, selectors.EVENT_READ)
+
+    def close(self) -> None:
+        self._selector.close()
+        self._link.close()
+
+    def begin(self, **fields: object) -> None:
+        self.send(b"R", json.dumps(fields).encode())
+
+    def send(self, kind: bytes, body: bytes = b"") -> None:
+        unsent = memoryview(_HEADER.pack(kind, len(body)) + body)
+        while unsent and self.result is None:
+            try:
+                unsent = unsent[self._link.send(unsent) :]
+            except BlockingIOError:
+                self.receive(or_writable=True)
+            except ConnectionError:  # what is left to read says why
+                return
+
+    def send_data(self, data: bytes) -> None:
+        for start in range(0, len(data), BLOCK):
+            self.send(DATA, data[start : start + BLOCK])
+
+    def finish(self) -> dict[str, Any]:
+        self.send(END)
+        while self.result is None:
+            self.receive()
+        if self.result["error"]:
+            raise NotDone(self.result["error"])
+        return self.result
+
+    def receive(self, timeout: float | None = None, *, or_writable: bool = False) -> bool:
+        """Takes in what has arrived. Returns False if nothing happened in time."""
+        self._selector.modify(self._link, selectors.EVENT_READ | (selectors.EVENT_WRITE if or_writable else 0))
+        if not self._selector.select(timeout):
+            return False
+        try:
+            data = self._link.recv(BLOCK)
+        except BlockingIOError:
+            return True
+        except ConnectionError:
+            data = b""
+        if not data:
+            raise AnsibleConnectionFailure(
+                "The SSH session ended during a request, which may or may not have been carried out."
+            )
+        self._received += data
+        self._take_frames()
+        return True
+
+    def _take_frames(self) -> None:
+        while len(self._received) >= _HEADER.size:
+            kind, size = _HEADER.unpack_from(self._received)
+            end = _HEADER.size + size
+            if len(self._received) < end:
+                return
+            body = self._received[_HEADER.size : end]
+            del self._received[:end]
+            if kind == b"1":
+                self.on_output(body)
+            elif kind == b"2":
+                self.stderr += body
+            else:
+                self.result = json.loads(body)
