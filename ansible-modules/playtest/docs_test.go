@@ -53,7 +53,7 @@ func TestExamplesRunAndConverge(t *testing.T) {
 	c := newController(t)
 	c.Copy("examples/ansible", "examples")
 	var site string
-	for _, module := range hostModules {
+	for _, module := range slices.Concat(hostModules, []string{"template"}) {
 		site += fmt.Sprintf("- import_playbook: examples/%s.yml\n", module)
 	}
 	c.Write("site.yml", site)
@@ -63,6 +63,7 @@ func TestExamplesRunAndConverge(t *testing.T) {
 	c.playbook("site.yml")
 	c.wantFile(c.Home+"/ensure-example/sshd_config", "Port 2222\nPermitRootLogin no\n")
 	c.wantFile(c.Home+"/ensure-example/www/css/site.css", c.Read("examples/files/site/css/site.css"))
+	c.wantFile(c.Home+"/ensure-example/rendered.conf", "# target\nlisten 80\nlisten 443\n")
 	c.playbook("site.yml").wantAll("ok")
 }
 

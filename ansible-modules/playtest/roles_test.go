@@ -61,3 +61,28 @@ func TestNoTargetSyslogIsNoSecret(t *testing.T) {
 		t.Errorf("the output holds the secret:\n%s", r.output)
 	}
 }
+
+func TestModePreserveTakesTheModeOnTheController(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	c.Setenv("ANSIBLE_VAULT_PASSWORD_FILE", c.Write("password", "sesame\n"))
+	c.MustRun("ansible-vault", "encrypt", c.Write("files/site/vaulted", "plain\n"))
+	c.must(os.Chmod(c.Path("files/site/vaulted"), 0o640))
+	c.must(os.Chmod(c.Write("files/site/script", "#!/bin/sh\n"), 0o771))
+	c.Write("script", "#!/bin/sh\n")
+	r := c.play(`
+- {name: first, ensure.core.batch: &all {resources: [
+    {kind: file, path: "{{ work }}/script", source: site/script, mode: preserve},
+    {kind: file, path: "{{ work }}/vaulted", source: site/vaulted, mode: preserve},
+    {kind: tree, path: "{{ work }}/all", source: site, mode: preserve},
+    {kind: tree, path: "{{ work }}/some", source: site, mode: preserve, exclude: vaulted}]}}
+- {name: again, ensure.core.batch: *all}
+`)
+	r.want("first", "changed")
+	r.want("again", "ok")
+	for name, want := range map[string]os.FileMode{"script": 0o771, "vaulted": 0o640, "all/script": 0o771, "all/vaulted": 0o640, "some/script": 0o771} {
+		if got := c.mode(name); got != want {
+			t.Errorf("%s has mode %o, want %o", name, got, want)
+		}
+	}
+}

@@ -14,4 +14,5 @@ action_groups:
     - line
     - link
     - mode
+    - template
     - tree

@@ -62,9 +62,13 @@ type field struct {
 
 func TestModulePagesAreFresh(t *testing.T) {
 	root := testlab.Root(t)
+	modules := map[string]option.Set{"template": templateOptions()}
 	for module := range Tasks() {
+		modules[module] = Options(module)
+	}
+	for module, options := range modules {
 		p := prose(t, module)
-		p.Module, p.Author, p.Options = module, "The ensure maintainers", describeOptions(t, Options(module))
+		p.Module, p.Author, p.Options = module, "The ensure maintainers", describeOptions(t, options)
 		p.Attributes = map[string]attribute{
 			"check_mode": {"Reports what would change, and changes nothing.", "full"},
 			"diff_mode":  {"Shows what changed.", "full"},

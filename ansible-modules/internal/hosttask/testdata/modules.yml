@@ -38,6 +38,11 @@ modules:
       tracked:
         description: How many paths were checked.
         type: int
+  template:
+    short_description: Ensure that a file holds what a template renders
+    description:
+      - Renders O(source) on the controller with the search path and the variables of M(ansible.builtin.template), and writes the result as M(ensure.core.file) does.
+      - An empty result is an empty file.
 
 # What a module returns unless it says otherwise.
 returns:
