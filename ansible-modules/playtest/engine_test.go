@@ -42,10 +42,13 @@ func TestCheckApplyDriftAndRepair(t *testing.T) {
 	c.wantNone("out")
 	c.wantNone(filepath.Dir(c.State))
 
-	r = c.play(drift + everyKind)
-	r.want("drift", "ok").gave("tracked", "0").gave("drifted", "false")
-	r.wantOutput("[WARNING]: nothing is tracked")
-	r.outcomes = r.outcomes[1:]
+	r = c.play(`
+- {name: drift, ensure.core.drift: , ignore_errors: true}
+- {name: empty, ensure.core.drift: {allow_empty: true}}` + everyKind)
+	r.wantOutput("nothing is tracked")
+	r.want("empty", "ok").gave("tracked", "0").gave("drifted", "false")
+	r.want("drift", "failed")
+	r.outcomes = r.outcomes[2:]
 	r.wantAll("changed")
 
 	r = c.play(everyKind + drift)

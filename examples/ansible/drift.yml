@@ -10,8 +10,6 @@
 
     - name: Fail if anything that Terraform or Ansible wrote has been edited
       ensure.core.drift:
-        managers:
-          - terraform
-          - ansible
+        allow_empty: "{{ ansible_check_mode }}"
       register: report
       failed_when: report is failed or report.drifted

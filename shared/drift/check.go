@@ -64,6 +64,9 @@ func selected(file *state.File, query Query) (entries []*state.Entry) {
 	return slices.Compact(entries)
 }
 
+// Matches reports whether the query selects anything in a state file.
+func (q Query) Matches(file *state.File) bool { return selected(file, q) != nil }
+
 func (q Query) selects(c state.Claim) bool {
 	return len(q.Managers) == 0 || slices.Contains(q.Managers, c.Manager)
 }
@@ -71,10 +74,10 @@ func (q Query) selects(c state.Claim) bool {
 type worker struct {
 	Checker
 	Query
-	file  *state.File
-	disk  *view.View
-	ctx context.Context
-	kinds claim.Kinds
+	file       *state.File
+	disk       *view.View
+	ctx        context.Context
+	kinds      claim.Kinds
 	attributes claim.Attributes
 	// seen holds the nodes of the current entry, to be freed after it.
 	seen []*view.Node

@@ -38,6 +38,9 @@ type Report struct {
 	// Tracked counts the paths that were checked.
 	Tracked int     `json:"tracked"`
 	Entries []Entry `json:"entries"`
+	// Unmatched names each of the query's managers and paths that has no claim,
+	// such as "manager ansibel". A check with any has not shown what it was asked to.
+	Unmatched []string `json:"unmatched,omitempty"`
 }
 
 // Paths returns each path that has a finding of this status, once. It is

@@ -13,6 +13,9 @@ import (
 
 // Apply implements Host. Faults of specs are joined, each a *ResourceError.
 func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
+	if request.Accept != nil {
+		return e.accept(ctx, request)
+	}
 	instance, err := openInstance(request.Instance)
 	if err != nil {
 		return Report{}, err

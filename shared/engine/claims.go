@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
@@ -24,12 +25,23 @@ func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.
 
 // Forget implements Host. An entry goes with its last claim.
 func (e *Engine) Forget(ctx context.Context, selector Selector) (dropped []state.Entry, err error) {
-	_, err = e.execute(ctx, Request{}, func(host plan.Host) (p *plan.Plan, err error) {
+	_, err = e.execute(ctx, Request{Check: selector.Check}, func(host plan.Host) (p *plan.Plan, err error) {
 		p = &plan.Plan{}
 		dropped, p.Entries, err = selector.split(host.State)
 		return p, err
 	})
 	return dropped, err
+}
+
+func (e *Engine) accept(ctx context.Context, request Request) (Report, error) {
+	if len(request.Specs) > 0 || request.Instance != nil {
+		return Report{}, errors.New("a request that accepts edits must have no specs")
+	}
+	paths, err := aliases(request.Accept)
+	if err != nil {
+		return Report{}, err
+	}
+	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) { return plan.Accept(ctx, host, paths) })
 }
 
 // split returns the selected part of each entry, and what remains of it.
@@ -56,7 +68,8 @@ func (s Selector) split(file *state.File) (selected []state.Entry, rest map[stri
 				continue
 			}
 		}
-		if selected, rest[entry.Path] = append(selected, picked), nil; left.Claims != nil {
+		selected, rest[entry.Path] = append(selected, picked), nil
+		if left.Claims != nil {
 			rest[entry.Path] = &left
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
@@ -25,6 +26,7 @@ func (e *Engine) checker() drift.Checker {
 // no writer, and confirms whatever it finds under one.
 func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Report, err error) {
 	defer crash.Recover(&err)
+	asked := query
 	if query.Paths, err = aliases(query.Paths); err != nil {
 		return report, err
 	}
@@ -41,23 +43,37 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 		return report, fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, own.path)
 	}
 	own.raw = nil // to keep memory down on a large state file
-	if report, err = e.checker().Check(ctx, recorded, query); err != nil || len(report.Entries) == 0 {
+	report, err = e.checker().Check(ctx, recorded, query)
+	report.Unmatched = unmatched(recorded, asked)
+	if err != nil || len(report.Entries) == 0 {
 		return report, err
 	}
 
 	query.Paths = nil
 	for _, finding := range report.Entries {
-		suspect := finding.Path
-		// A file that a tree should not have is found from the tree's root.
-		for finding.Kind == "tree" && suspect != "/" && !isTreeClaim(recorded.Get(suspect), finding.Key) {
-			suspect = filepath.Dir(suspect)
-		}
-		query.Paths = append(query.Paths, suspect)
+		query.Paths = append(query.Paths, claimedAt(recorded, finding))
 	}
 	query.Paths = slices.Compact(slices.Sorted(slices.Values(query.Paths)))
 	confirmed, err := e.confirmDrift(ctx, own, query)
-	confirmed.Tracked = report.Tracked
+	confirmed.Tracked, confirmed.Unmatched = report.Tracked, report.Unmatched
 	return confirmed, err
+}
+
+// unmatched returns the managers and paths of a query that select nothing.
+func unmatched(recorded *state.File, query drift.Query) (names []string) {
+	all, _ := aliases(query.Paths) // Drift has reported an error
+	for _, manager := range query.Managers {
+		if !(drift.Query{Managers: []string{manager}, Paths: all}).Matches(recorded) {
+			names = append(names, "manager "+manager)
+		}
+	}
+	for _, path := range query.Paths {
+		forms, _ := aliases([]string{path})
+		if !(drift.Query{Managers: query.Managers, Paths: forms}).Matches(recorded) {
+			names = append(names, "path "+path)
+		}
+	}
+	return names
 }
 
 // confirmDrift checks while no write is under way.
@@ -76,8 +92,20 @@ func (e *Engine) confirmDrift(ctx context.Context, own *store, query drift.Query
 	return e.checker().Check(ctx, recorded, query)
 }
 
-func isTreeClaim(entry *state.Entry, key string) bool {
-	return entry != nil && slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Kind == "tree" && c.Key == key })
+// claimedAt returns the path whose claim gave a finding. What a tree should not
+// have, or a recursion finds, is claimed at a directory above.
+func claimedAt(recorded *state.File, finding drift.Entry) string {
+	gave := func(c state.Claim) bool {
+		return c.Manager == finding.Manager && c.Kind == finding.Kind && claim.ShownKey(c) == finding.Key
+	}
+	for path := finding.Path; ; path = filepath.Dir(path) {
+		if entry := recorded.Get(path); entry != nil && slices.ContainsFunc(entry.Claims, gave) {
+			return path
+		}
+		if path == "/" {
+			return finding.Path
+		}
+	}
 }
 
 // Verify implements Host.

@@ -53,6 +53,8 @@ type Selector struct {
 	Key     string   `json:"key,omitempty"`
 	// Gone picks only paths that no longer exist.
 	Gone bool `json:"gone,omitempty"`
+	// Check makes Forget return what it would drop, and drop nothing.
+	Check bool `json:"check,omitempty"`
 }
 
 // An Observation describes a path as it is.

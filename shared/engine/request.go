@@ -28,6 +28,10 @@ type Request struct {
 	// A path, source or user that one of them might create is then a change
 	// with a warning, not an error.
 	Tentative bool `json:"tentative,omitempty"`
+	// Accept, in a request with no specs, records the files at and under these
+	// paths as they now are, so that edits outside their claims stop being drift
+	// under Strict. The report has a result for each file that had such edits.
+	Accept []string `json:"accept,omitempty"`
 	// Instance is set by a front that will later destroy what it applied. The
 	// request then has one spec.
 	Instance *Instance `json:"instance,omitempty"`

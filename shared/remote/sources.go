@@ -29,7 +29,7 @@ type lender struct {
 func lendSources(callbacks rpc.Handlers, request engine.Request) *lender {
 	l := &lender{reader: request.Sources, named: map[string][]kind.Spec{}, listed: map[wire.SourceFile]bool{}, files: map[int]io.ReadCloser{}}
 	if l.reader == nil {
-		l.reader = source.Local{}
+		l.reader = localSources{}
 	}
 	for _, spec := range request.Specs {
 		if path, _ := kind.SourceOf(spec); path != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
@@ -14,8 +15,9 @@ import (
 )
 
 type driftTask struct {
-	query  drift.Query
-	config engine.Config
+	query      drift.Query
+	config     engine.Config
+	allowEmpty bool
 }
 
 // options has all of the engine's settings, so that one set of module_defaults
@@ -25,10 +27,12 @@ func (d *driftTask) options() option.Set {
 		{Name: "strict", Field: &d.query.Strict, Doc: "Count every edit of a recorded file as drift, even one that breaks no claim."},
 		{Name: "managers", Aliases: []string{"manager"}, Field: &d.query.Managers, Doc: "Check only the claims of these managers."},
 		{Name: "paths", Aliases: []string{"path"}, Field: &d.query.Paths, Doc: "Check only these paths and what is under them."},
+		{Name: "allow_empty", Field: &d.allowEmpty, Doc: "Do not fail when there is no state file, or when one of `managers` and `paths` matches no claim."},
 	}, d.config.Options())
 }
 
-// Drift reports the recorded claims that no longer hold. Drift is no failure.
+// Drift reports the recorded claims that no longer hold. Drift is no failure,
+// but a check of nothing is.
 func (r Runner) Drift(ctx context.Context, request protocol.Request) (protocol.Result, error) {
 	var task driftTask
 	var result protocol.Result
@@ -40,10 +44,14 @@ func (r Runner) Drift(ctx context.Context, request protocol.Request) (protocol.R
 		return result, err
 	}
 	report, err := host.Drift(ctx, task.query)
-	if errors.Is(err, state.ErrMissing) {
-		result.Warnings = []string{fmt.Sprintf("nothing is tracked: %v", err)}
-	} else if err != nil {
+	var empty error
+	switch {
+	case errors.Is(err, state.ErrMissing):
+		empty = fmt.Errorf("nothing is tracked: %w", err)
+	case err != nil:
 		return result, err
+	case report.Unmatched != nil:
+		empty = fmt.Errorf("no recorded claim matches the %s", strings.Join(report.Unmatched, ", or the "))
 	}
 	for _, entry := range report.Entries {
 		if entry.Status == drift.Unchecked {
@@ -55,6 +63,9 @@ func (r Runner) Drift(ctx context.Context, request protocol.Request) (protocol.R
 	result.Values = map[string]any{
 		"drifted": len(paths) > 0, "paths": paths, "unchecked": report.Paths(drift.Unchecked),
 		"entries": append([]drift.Entry{}, report.Entries...), "tracked": report.Tracked,
+	}
+	if empty != nil && !task.allowEmpty {
+		return result, fmt.Errorf("%w; %w", empty, option.Advice("{set allow_empty} if that is expected"))
 	}
 	return result, nil
 }

@@ -29,8 +29,8 @@ func (p *planner) treeSteps(root *step, r *Resource) ([]*step, error) {
 	member.claim.Key, member.claim.Via, member.claim.Options = root.target.Path, "", nil
 
 	root.perm, root.claim.Mode = int(r.Source[0].Mode&0o777|0o700), modeOfCopy(root.Tree.DirMode, r.Source[0])
-	if root.Tree.Root != nil && !*root.Tree.Root && root.target.After.Exists() {
-		root.claim.Mode, root.claim.Owner, root.claim.Group = "", "", ""
+	if root.target.After.Exists() {
+		leaveRoot(root)
 	}
 	if root.Tree.Purge {
 		exclude := root.Tree.Exclude
@@ -67,12 +67,20 @@ func (p *planner) treeSteps(root *step, r *Resource) ([]*step, error) {
 	return steps, nil
 }
 
+// leaveRoot takes the attributes off the step of a root that is to keep its own.
+func leaveRoot(root *step) {
+	if !spec.IsOn(root.Tree.Root) {
+		root.claim.Mode, root.claim.Owner, root.claim.Group = "", "", ""
+	}
+}
+
 // finishTree purges, and lets go of former members that stay.
 func (p *planner) finishTree(steps []*step) error {
 	root, members := steps[0], map[string]bool{}
 	for _, s := range steps {
 		members[s.target.Path] = true
 	}
+	leaveRoot(root) // which has got them if it was made, and is not claimed for them
 	isNew := p.isNewTree(root)
 	if changes := diff.Attrs(root.before, root.after); changes != nil && isNew && root.Tree.Root == nil {
 		p.warn("%s exists already, and changes too (%s); %w", root.target.Path, strings.Join(changes, ", "),

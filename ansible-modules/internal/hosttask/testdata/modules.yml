@@ -18,7 +18,7 @@ modules:
     short_description: Report the recorded claims that no longer hold
     description:
       - Reads every path in the state file, whichever tool claimed it, and changes nothing. Drift does not fail the task.
-      - With no state file it warns, and RV(tracked) is 0.
+      - It fails if it would check nothing, unless O(allow_empty) is set.
     returns:
       drifted:
         description: Whether any claim no longer holds.

@@ -57,7 +57,7 @@ func keyOf(line string) key {
 	}
 	left, right, isAssignment := strings.Cut(line, "=")
 	left, appends := strings.CutSuffix(left, "+")
-	if words := strings.Fields(left); isAssignment && len(words) > 1 && !slices.ContainsFunc(words, isNoName) {
+	if words := strings.Fields(left); isAssignment && len(words) > 1 && !isNoName(words[0]) && !slices.ContainsFunc(words, endsKey) {
 		// In sudoers, a user and a host start any number of rules.
 		return key{strings.Join(words, " "), appends || strings.HasPrefix(strings.TrimLeft(right, text.Blank), "(")}
 	}
@@ -76,14 +76,19 @@ func isNoName(word string) bool {
 	return word == "" || !startsAsName || isAddress || strings.Contains(word, ":/") || strings.ContainsAny(word, "(){}<>|&;,!@+`")
 }
 
+// endsKey reports whether a word before "=" must belong to a value. Samba's keys
+// can hold a lone * or colon.
+func endsKey(word string) bool { return isNoName(word) && word != "*" && word != ":" }
+
 // isRow reports whether a line is a row of a table whose first column repeats.
 func isRow(line string) bool {
 	words := strings.Fields(strings.ToLower(line))
-	if len(words) > 1 && slices.ContainsFunc(words[:len(words)-1], isSSHKeyType) {
-		return true
+	if len(words) < 2 {
+		return false
 	}
-	return len(words) > 2 && (slices.Contains(tableColumns, words[1]) || strings.HasSuffix(words[0], "password") && strings.HasPrefix(words[1], "[")) ||
-		len(words) > 1 && strings.HasPrefix(words[1], "all=")
+	isPAM := len(words) > 2 && (slices.Contains(tableColumns, words[1]) || strings.HasSuffix(words[0], "password") && words[1][0] == '[')
+	isMount := len(words) == 6 && words[1][0] == '/' && strings.Trim(words[4]+words[5], "012") == ""
+	return isPAM || isMount || strings.HasPrefix(words[1], "all=") || slices.ContainsFunc(words[:len(words)-1], isSSHKeyType)
 }
 
 func isSSHKeyType(word string) bool {

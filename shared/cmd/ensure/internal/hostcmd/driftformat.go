@@ -80,6 +80,7 @@ func driftPrometheus(cmd *cobra.Command, report drift.Report) error {
 	gauge("ensure_tracked_paths", "Recorded paths that were checked.", fmt.Sprint(" ", report.Tracked))
 	gauge("ensure_drifted_paths", "Paths with a claim that no longer holds.", fmt.Sprint(" ", len(report.Paths(drift.Drifted))))
 	gauge("ensure_unchecked_paths", "Paths with a claim that could not be checked.", fmt.Sprint(" ", len(report.Paths(drift.Unchecked))))
+	gauge("ensure_unmatched_filters", "Values of --manager and --path that match no claim.", fmt.Sprint(" ", len(report.Unmatched)))
 	gauge("ensure_drift", "One series for each finding.", slices.Compact(findings)...)
 	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
 	return err
@@ -127,6 +128,10 @@ func driftJUnit(cmd *cobra.Command, report drift.Report) error {
 			c.Note = reason(entry)
 		}
 		suite.Cases = append(suite.Cases, c)
+	}
+	for _, filter := range report.Unmatched {
+		suite.Cases = append(suite.Cases, junitCase{Name: filter, Class: "ensure.drift", Error: &junitProblem{"no recorded claim matches"}})
+		suite.Errors++
 	}
 	suite.Tests = len(suite.Cases)
 	data, err := xml.MarshalIndent(suite, "", "  ")

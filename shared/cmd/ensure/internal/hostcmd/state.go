@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
@@ -37,12 +39,15 @@ func newState() *cobra.Command {
 	})
 
 	prune := stateCommand(&cobra.Command{
-		Use: "prune [PATH...]", Short: "Drop the claims of paths that are gone", Example: "  ensure state prune",
+		Use: "prune [PATH...]", Short: "Drop the claims of paths that are gone", Example: "  ensure state prune --check\n  ensure state prune",
 	}, func(ctx context.Context, host engine.Host, selector engine.Selector) ([]state.Entry, error) {
 		selector.Gone = true
 		return host.Forget(ctx, selector)
 	})
-	return cli.Group("state", "List and drop claims", list, forget, prune)
+	for _, drops := range []*cobra.Command{forget, prune} {
+		drops.Flags().Bool("check", false, "list the claims, drop none, and exit 3 if there are any")
+	}
+	return cli.Group("state", "List and drop claims, and accept edits", list, forget, prune, newAccept())
 }
 
 // stateCommand makes cmd print the claims that action returns.
@@ -53,12 +58,16 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 	flags := addHostFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		selector.Paths = paths
+		selector.Check, _ = cmd.Flags().GetBool("check")
 		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
 			entries, err := action(ctx, host, selector)
 			if err != nil {
 				return err
 			}
-			return printClaims(cmd, entries)
+			if err := printClaims(cmd, entries); err != nil || !selector.Check || len(entries) == 0 {
+				return err
+			}
+			return cli.Differs
 		})
 	}
 	return cmd
@@ -66,7 +75,7 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 
 func printClaims(cmd *cobra.Command, entries []state.Entry) error {
 	if cli.WantsJSON(cmd) {
-		return cli.PrintJSON(cmd, map[string]any{"resources": append([]state.Entry{}, entries...)})
+		return cli.PrintJSON(cmd, map[string]any{"resources": withoutSecrets(entries)})
 	}
 	if len(entries) == 0 {
 		cmd.PrintErrln("no claims")
@@ -78,13 +87,32 @@ func printClaims(cmd *cobra.Command, entries []state.Entry) error {
 		if entry.Claims == nil {
 			entry.Claims = []state.Claim{{Manager: "-", Kind: entry.Type}}
 		}
-		for _, claim := range entry.Claims {
-			key := cmp.Or(claim.Key, "-")
-			if claim.Scope != "" {
-				key += " in " + claim.Scope
+		for _, c := range entry.Claims {
+			key := cmp.Or(claim.Name(c), "-")
+			if c.Scope != "" {
+				key += " in " + c.Scope
 			}
-			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", oneLine(entry.Path), claim.Manager, claim.Kind, oneLine(key))
+			if c.Absent {
+				key += " (absent)"
+			}
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", oneLine(entry.Path), c.Manager, c.Kind, oneLine(key))
 		}
 	}
 	return table.Flush()
+}
+
+// withoutSecrets drops the digests of secrets, since a short secret can be found
+// from its digest by trying.
+func withoutSecrets(entries []state.Entry) []state.Entry {
+	shown := append([]state.Entry{}, entries...)
+	for i := range shown {
+		shown[i].Claims = slices.Clone(shown[i].Claims)
+		for at, c := range shown[i].Claims {
+			shown[i].Claims[at].Key = claim.ShownKey(c)
+			if c.Sensitive {
+				shown[i].Claims[at].Digest, shown[i].SHA256 = "", ""
+			}
+		}
+	}
+	return shown
 }

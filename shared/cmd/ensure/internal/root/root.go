@@ -2,8 +2,6 @@
 package root
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/hclcmd"
@@ -48,22 +46,6 @@ Exit codes: 0 success, 1 error, 2 locked, 3 drift, findings, or --check would ch
 			root.AddCommand(cmd)
 		}
 	}
-	showUsageForBadArguments(root)
+	guardArguments(root)
 	return root
-}
-
-// showUsageForBadArguments says which arguments a command takes, where cobra
-// only counts them.
-func showUsageForBadArguments(parent *cobra.Command) {
-	for _, cmd := range parent.Commands() {
-		showUsageForBadArguments(cmd)
-		if check := cmd.Args; check != nil && !cmd.HasSubCommands() {
-			cmd.Args = func(cmd *cobra.Command, args []string) error {
-				if err := check(cmd, args); err != nil {
-					return fmt.Errorf("%w\nUsage: %s", err, cmd.UseLine())
-				}
-				return nil
-			}
-		}
-	}
 }
