@@ -30,6 +30,8 @@ func (o Option) decode(value any) (err error) {
 		*field, err = duration(value)
 	case *[]string:
 		*field, err = texts(value)
+	case *any:
+		*field = value
 	case *[]any:
 		*field, err = exactly[[]any](value, "a list")
 	case *map[string]any:

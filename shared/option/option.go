@@ -24,8 +24,8 @@ type Option struct {
 	Required bool
 	// Choices lists the allowed values of a text option. Nil allows any.
 	Choices []string
-	// Field points to a string, bool, time.Duration, []string, []any or
-	// map[string]any, or is a Decoder. Where unset differs from the zero
+	// Field points to a string, bool, time.Duration, []string, []any,
+	// map[string]any or any, or is a Decoder. Where unset differs from the zero
 	// value, it points to a *string or *bool.
 	Field any
 }

@@ -14,5 +14,6 @@ action_groups:
     - line
     - link
     - mode
+    - setting
     - template
     - tree

@@ -189,7 +189,7 @@ func describeOptions(t *testing.T, set option.Set) map[string]field {
 			f.Type, f.Elements = "list", "str"
 		case *[]any:
 			f.Type, f.Elements = "list", "dict"
-		case *kind.Perm, *any:
+		case option.Decoder, *any:
 			f.Type = "raw"
 		}
 		if _, twice := fields[o.Name]; twice {

@@ -21,6 +21,16 @@ func Cancels(a, b state.Claim) bool {
 	return a.Absent != b.Absent && SameSubject(a, b) && (sameText(a, b) || !kindOf(a).NamedByText)
 }
 
+// Parents returns the subjects that hold a claim's, in a kind whose parts nest.
+func Parents(c state.Claim) (parents []state.Claim) {
+	if keysOf := kindOf(c).Parents; keysOf != nil && !c.Absent {
+		for _, key := range keysOf(c) {
+			parents = append(parents, state.Claim{Kind: c.Kind, Scope: c.Scope, Key: key})
+		}
+	}
+	return parents
+}
+
 // An Index finds values by their claim's subject, in constant time. It cannot
 // match the keyed claims of a receipt.
 type Index[T any] map[subject][]T

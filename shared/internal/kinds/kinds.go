@@ -10,6 +10,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/line"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/link"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/mode"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/setting"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/tree"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/spec"
 )
@@ -21,6 +22,7 @@ var All = []*spec.Kind{
 	&line.Kind,
 	&mode.Kind,
 	&block.Kind,
+	&setting.Kind,
 	&link.Kind,
 	&tree.Kind,
 }

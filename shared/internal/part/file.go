@@ -13,6 +13,8 @@ type File struct {
 	Secret bool
 	// Wrote, if set, reports whether ensure wrote the text that has this digest.
 	Wrote func(digest string) bool
+	// Made holds, by key, the Edit.Made of each claim on the file that has one.
+	Made map[string]string
 
 	load      func() ([]byte, error)
 	documents map[string]Document

@@ -53,6 +53,7 @@ func (p *planner) reviewClaims(t *target) *Fault {
 			removals = append(removals, s)
 		}
 	}
+	nested := nestingOf(t.steps)
 	var kept []state.Claim
 	for _, old := range t.claims {
 		if fault := p.stopped(); fault != nil {
@@ -65,6 +66,12 @@ func (p *planner) reviewClaims(t *target) *Fault {
 		}
 		if at := slices.IndexFunc(own, func(s *step) bool { return !s.wanted() }); at >= 0 {
 			own[at].released = true
+			continue
+		}
+		if others := slices.DeleteFunc(nested.find(old), func(s *step) bool { return s.claim.Manager == old.Manager }); len(others) > 0 {
+			if fault := others[0].mayBreak(old, claim.Describe(old), t.Path); fault != nil {
+				return fault
+			}
 			continue
 		}
 		stays, fault := p.review(t, &old)

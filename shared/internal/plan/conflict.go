@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // second run would change again.
 func (p *planner) checkConflicts(t *target) *Fault {
 	if len(t.steps) > 1 {
-		if fault := p.conflictOfSubjects(t); fault != nil {
+		if fault := cmp.Or(p.conflictOfSubjects(t), t.conflictOfNesting()); fault != nil {
 			return fault
 		}
 		if fault := p.conflictOfEffects(t); fault != nil {

@@ -19,7 +19,12 @@ import (
 func (p *planner) draft(t *target) *part.File {
 	if t.draft == nil {
 		t.draft = part.Open(t.After.Content.Bytes)
-		t.draft.Wrote = p.wrote(t)
+		t.draft.Wrote, t.draft.Made = p.wrote(t), map[string]string{}
+		for _, c := range t.claims {
+			if made := claim.Option(c, claim.Made); made != "" {
+				t.draft.Made[c.Key] = made
+			}
+		}
 	}
 	t.draft.Secret = t.Sensitive
 	return t.draft

@@ -44,6 +44,9 @@ type Kind struct {
 	Recall func(state.Claim, *part.File) (part.Editor, error)
 	// NamedByText says that claims on the same text are one claim, whatever their keys.
 	NamedByText bool
+	// Parents is for a kind whose parts nest. It returns the keys of the parts
+	// that hold a claim's, with which it conflicts.
+	Parents func(state.Claim) []string
 }
 
 // A Want is what a spec asks of its path, in terms that serve every kind.

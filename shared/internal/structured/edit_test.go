@@ -43,6 +43,7 @@ func TestEditsKeepTheFilesStyle(t *testing.T) {
 		{"a.yml", "a:\n  # why\n  b: 1\n  c: 2\n", "a", `{"b":3,"c":2}`, "a:\n  # why\n  b: 3\n  c: 2\n"},
 		{"a.yml", "a: 1\n", "cert", `"one\ntwo\n"`, "a: 1\ncert: |\n  one\n  two\n"},
 		{"a.yml", "a: !vault |\n  x\nb: !Ref c\n", "a", `1`, "a: 1\nb: !Ref c\n"},
+		{"a.yml", "a: |\n  x\n   \n", "b", `1`, "a: |\n  x\n   \nb: 1\n"},
 		{"a.yml", "a: # top\n  b: 1\n", "a.b", "", "a: {} # top\n"},
 
 		{"a.toml", "[a]\nb = 'x' # why\n", "a.b", `"y"`, "[a]\nb = 'y' # why\n"},
@@ -51,6 +52,7 @@ func TestEditsKeepTheFilesStyle(t *testing.T) {
 		{"a.toml", "[p]\n  [p.\"x.y\"]\n    a = 1\n\n[q]\n", `p."x.y".r."docker.io".e`, `["u"]`,
 			"[p]\n  [p.\"x.y\"]\n    a = 1\n\n      [p.\"x.y\".r.\"docker.io\"]\n        e = [\"u\"]\n\n[q]\n"},
 		{"a.toml", "a.b = 1\nc = 2\n", "a.d", `true`, "a.b = 1\na.d = true\nc = 2\n"},
+		{"a.toml", "[a]\nb = 1\n\n[c]\n", "a", "", "[c]\n"},
 		{"a.toml", "[[a]]\nb = 1\n", "a", `[{"b":2},{"b":3}]`, "[[a]]\nb = 2\n\n[[a]]\nb = 3\n"},
 
 		{"a.ini", "[a]\nx=1\n[b]\nx=1\n", "b.x", `2`, "[a]\nx=1\n[b]\nx=2\n"},

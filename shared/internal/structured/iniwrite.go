@@ -1,6 +1,7 @@
 package structured
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -34,7 +35,7 @@ func (l *iniLayout) resolve(root *node, key Key) (Key, error) {
 // resolveDirective finds a directive in any section, since PHP ignores all but
 // those for a path or a host.
 func (l *iniLayout) resolveDirective(root *node, key Key) (Key, error) {
-	if len(key) == 2 && strings.Contains(key[0], "=") {
+	if len(key) == 2 && isPerPath(key[0]) {
 		return key, nil
 	}
 	name := key[len(key)-1]
@@ -42,7 +43,7 @@ func (l *iniLayout) resolveDirective(root *node, key Key) (Key, error) {
 	for _, section := range append([]*node{root}, root.children...) {
 		n := section.child(name)
 		switch {
-		case n == nil || n.shape == mapping || n.gone() || strings.Contains(section.name, "="):
+		case n == nil || n.shape == mapping || n.gone() || isPerPath(section.name):
 			continue
 		case found != nil:
 			return nil, l.repeated(found, n)
@@ -55,6 +56,9 @@ func (l *iniLayout) resolveDirective(root *node, key Key) (Key, error) {
 	}
 	return key, nil
 }
+
+// isPerPath reports whether a section of php.ini is one like [PATH=/srv].
+func isPerPath(section string) bool { return strings.Contains(section, "=") }
 
 func (l *iniLayout) extent(_, entry *node) (span, error) {
 	return span{entry.key.end, l.lineEnd(entry.end)}, nil
@@ -108,9 +112,10 @@ func (l *iniLayout) add(key Key, parent *node, entries []*node) []splice {
 	return append(splices, l.addSections(len(l.text), sections, len(body) > 0, l.lastHeader)...)
 }
 
-// endOfBody returns where a section's next key goes, and the key to imitate.
+// endOfBody returns where a section's next key goes, and the key to imitate:
+// the last of those that are indented least.
 func (l *iniLayout) endOfBody(section *node) (offset int, model *node) {
-	offset, model = 0, l.model
+	var own *node
 	if len(section.statements) > 0 {
 		offset = section.statements[len(section.statements)-1].end
 	}
@@ -121,14 +126,14 @@ func (l *iniLayout) endOfBody(section *node) (offset int, model *node) {
 		if all := c.allStatements(); all[len(all)-1].end > offset {
 			offset = all[len(all)-1].end
 		}
-		if c.start > c.key.end && (c.frozen == nil || model == l.model) {
-			model = c
+		if c.start > c.key.end && (own == nil || len(l.indent(c.key.start)) <= len(l.indent(own.key.start))) {
+			own = c
 		}
 	}
 	if offset == 0 {
 		offset = l.topOfFile(l.firstHeader)
 	}
-	return offset, model
+	return offset, cmp.Or(own, l.model)
 }
 
 func (l *iniLayout) indentLike(n *node) string {

@@ -81,8 +81,19 @@ func (f Format) CheckKey(key Key) error {
 	return nil
 }
 
-// Fold returns one spelling for all the keys that name the same value.
-func (f Format) Fold(key Key) Key {
+// Identify returns one spelling for all the keys that name the same value.
+func (f Format) Identify(key Key) Key {
+	switch {
+	case f.Dialect == "":
+		return key
+	case f.Dialect == php && !isPerPath(key[0]):
+		return key[len(key)-1:]
+	}
+	return f.fold(key)
+}
+
+// fold returns the names as they are compared.
+func (f Format) fold(key Key) Key {
 	if f.Name != INI {
 		return key
 	}

@@ -36,7 +36,7 @@ func (d *Document) walk(key Key) (path, error) {
 			return path{}, err
 		}
 	}
-	p := path{key, d.format.Fold(key), []*node{d.root}}
+	p := path{key, d.format.fold(key), []*node{d.root}}
 	for _, id := range p.ids {
 		next := p.last().child(id)
 		if next == nil || next.gone() {

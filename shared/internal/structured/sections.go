@@ -10,7 +10,11 @@ func (s source) removeStatements(parent *node) []splice {
 		if c.removed == nil {
 			continue
 		}
-		for i, st := range c.allStatements() {
+		all := c.allStatements()
+		if first, end := all[0], all[len(all)-1].end; first.header && first.lead == 0 && !s.followsBlankLine(first.start) && end < len(s.text) && isBlank(s.restOfLine(end)) {
+			splices = append(splices, deletion(end, s.nextLine(end))) // The first section has its blank line below it.
+		}
+		for i, st := range all {
 			edit := s.removeStatement(st)
 			inSection := i > 0 && !st.header && !c.implicit
 			if inSection || c.removed.withComments {

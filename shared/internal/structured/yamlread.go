@@ -1,14 +1,10 @@
 package structured
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
 // maxAliasedNodes bounds what aliases may expand to.
@@ -25,7 +21,7 @@ type yamlReader struct {
 
 func parseYAML(s source) (layout, *node, error) {
 	l := &yamlLayout{source: s, listIndent: -1, finish: len(s.text)}
-	document, err := l.decode()
+	document, err := decodeYAML(s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,37 +46,6 @@ func parseYAML(s source) (layout, *node, error) {
 		l.listIndent = l.unit
 	}
 	return l, root, nil
-}
-
-// decode returns the top node of the only document, or nil.
-func (l *yamlLayout) decode() (*yaml.Node, error) {
-	var top *yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(l.stored()))
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return top, nil
-		case err != nil:
-			return nil, l.explain(err)
-		case top != nil:
-			return nil, &Error{document.Line, "a second YAML document starts here, and a key cannot say which one it means"}
-		}
-		top = document.Content[0]
-	}
-}
-
-// explain asks yaml11, which knows the exact line of a fault.
-func (l *yamlLayout) explain(err error) error {
-	_, exact := yaml11.Load("", []byte(l.stored()), yaml11.Core12)
-	fault, found := errors.AsType[*yaml11.Error](exact)
-	switch {
-	case !found:
-		return fmt.Errorf("this YAML cannot be edited: %w", err)
-	case strings.Contains(err.Error(), "unknown anchor"): // Its name may be a password that starts with *.
-		return &Error{fault.Line, "this is not valid YAML: an alias has no anchor"}
-	}
-	return &Error{fault.Line, "this is not valid YAML: " + fault.Message}
 }
 
 // read converts a node that starts at or after the offset from.

@@ -78,6 +78,10 @@ func (s source) scalarEnd(y *yaml.Node, start int) int {
 		return s.pass(start, y.Value)
 	}
 	end := s.lineEnd(s.pass(s.lineEnd(start), y.Value))
+	// Lines of spaces that are indented beyond the block's are content too.
+	for range strings.Count(strings.TrimRight(y.Value[len(strings.TrimRight(y.Value, whitespace)):], "\n"), "\n") {
+		end = s.lineEnd(min(s.nextLine(end), len(s.text)-1))
+	}
 	if header, _, _ := strings.Cut(s.restOfLine(start), "#"); strings.Contains(header, "+") {
 		for next := s.nextLine(end); next < len(s.text) && isBlank(s.restOfLine(next)); next = s.nextLine(end) {
 			end = s.lineEnd(next)

@@ -38,7 +38,7 @@ options:
     description: Read C(source) on the target instead of the controller.
     type: bool
   resources:
-    description: The resources, in order. Each has a C(kind) (dir, file, line, mode, block, link, tree, or a plugin's name) and the options of that kind's module.
+    description: The resources, in order. Each has a C(kind) (dir, file, line, mode, block, link, tree, setting, or a plugin's name) and the options of that kind's module.
     type: list
     elements: dict
     required: true

@@ -8,4 +8,5 @@ BUILT_IN = (
     "block",
     "link",
     "tree",
+    "setting",
 )

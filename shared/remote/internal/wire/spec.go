@@ -13,11 +13,17 @@ import (
 // faults just as it does locally.
 type Spec struct{ Spec kind.Spec }
 
-// EncodeMsgpack writes the kind, the fields and a plugin's options.
+// EncodeMsgpack writes the kind, the fields, and the options that may have any type.
 func (s Spec) EncodeMsgpack(e *msgpack.Encoder) error {
 	custom, ok := s.Spec.(*kind.Custom)
 	if !ok {
-		return e.Encode([]any{s.Spec.Kind(), s.Spec, nil})
+		typed := Options{}
+		for _, o := range s.Spec.Options() {
+			if field, ok := o.Field.(*any); ok {
+				typed[o.Name] = *field
+			}
+		}
+		return e.Encode([]any{s.Spec.Kind(), s.Spec, typed})
 	}
 	bare := *custom
 	bare.Values = nil
@@ -39,10 +45,15 @@ func (s *Spec) DecodeMsgpack(d *msgpack.Decoder) error {
 	if custom, ok := s.Spec.(*kind.Custom); ok {
 		custom.Values = options
 	}
+	for _, o := range s.Spec.Options() {
+		if field, ok := o.Field.(*any); ok {
+			*field = options[o.Name]
+		}
+	}
 	return err
 }
 
-// Options are a plugin's own. Their numbers arrive as json.Number, with every digit.
+// Options are a plugin's own, or others of any type. Their numbers arrive as json.Number, with every digit.
 type Options map[string]any
 
 // EncodeMsgpack writes numbers as byte strings, which options never hold otherwise.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/rpc"
 )
 
@@ -39,6 +40,12 @@ func TestEveryOptionOfEveryKindCrosses(t *testing.T) {
 				*field = []string{o.Name, "\xff"}
 			case *map[string]any:
 				*field = map[string]any{"a": []any{json.Number("12345678901234567890.10"), "1", "\xff", true, nil, 0.5, map[string]any{}}}
+			case *any:
+				*field = []any{json.Number("1.50"), "1", false}
+			case option.Decoder:
+				if err := field.DecodeOption("0644"); err != nil {
+					t.Fatal(err)
+				}
 			default:
 				reflect.ValueOf(field).Elem().SetString(o.Name + "\xff")
 			}

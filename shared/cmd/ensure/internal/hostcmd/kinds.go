@@ -49,7 +49,11 @@ func kindCommand(d kind.Definition) *cobra.Command {
 		values := options.Values()
 		values["kind"] = cmd.Name()
 		for i, arg := range args {
-			values[d.Arguments[i]] = arg
+			value, err := argumentValue(d, d.Arguments[i], arg)
+			if err != nil {
+				return err
+			}
+			values[d.Arguments[i]] = value
 		}
 		if *absent {
 			values["state"] = kind.Absent
@@ -92,7 +96,7 @@ func readStdin(d kind.Definition, stdin io.Reader, values map[string]any) error 
 	}
 	data, err := readInput(stdin, "standard input")
 	text := string(data)
-	if d.OneLine {
+	if d.OneLine || isTyped(d, d.Text) && strings.Count(text, "\n") == 1 {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 	}
 	values[d.Text] = text
