@@ -36,7 +36,8 @@ func evaluated(value any) (cty.Value, error) {
 	}
 	expr, diags := hclsyntax.ParseExpression([]byte(text), "value", hcl.InitialPos)
 	result, more := expr.Value(nil)
-	if diags = diags.Extend(more); diags.HasErrors() {
+	diags = diags.Extend(more)
+	if diags.HasErrors() {
 		return cty.DynamicVal, diags
 	}
 	return result, nil

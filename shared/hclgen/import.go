@@ -1,207 +1,129 @@
 package hclgen
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/base64"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"os/user"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-const (
-	// DefaultMaxSize is the size of the largest file that Import takes unless told otherwise.
-	DefaultMaxSize = 1 << 20
-
-	maxImported = 10_000
-)
+// DefaultMaxSize is the size of the largest file whose content Import writes
+// into the code, unless told otherwise.
+const DefaultMaxSize = 1 << 20
 
 // ImportOptions shapes the code that adopts what is on disk.
 type ImportOptions struct {
 	// Exclude holds glob patterns, relative to each path. One with no "/"
 	// matches a name at any depth.
 	Exclude []string
-	// MaxSize is in bytes; zero means DefaultMaxSize.
+	// MaxSize is in bytes. Zero means DefaultMaxSize, or with SourceDir no limit.
 	MaxSize        int64
 	NoOwner        bool // leave owners and groups unmanaged
 	NoImport       bool // write no import blocks, as for a child module
 	ProviderBlocks bool // also write required_providers
+
+	// SourceDir is a folder of this machine to which each file is copied, under
+	// its whole path, so that the code has a source in place of content. If it
+	// is relative, the code is to be saved in the working directory.
+	SourceDir string
+	// Tree makes one ensure_tree of each path that is a folder. It needs SourceDir.
+	Tree bool
+	// SSH is the ssh attribute of each resource, for a host that is not this machine.
+	SSH map[string]any
 }
 
-// Import returns an ensure_dir, ensure_file or ensure_link resource, with its
-// import block, for each of the paths and for all that is under them. It follows
-// no symlink. What it has to leave out is named in a warning and in a comment.
+// An ImportHost is the machine whose files are adopted: an [*engine.Engine], or
+// the Host of package remote.
+type ImportHost interface {
+	Observe(context.Context, kind.Spec) (engine.Observation, error)
+	List(context.Context, engine.Selector) ([]state.Entry, error)
+	ReadDir(ctx context.Context, path string) ([]engine.Observation, error)
+	ReadChunk(ctx context.Context, path string, offset int64) (data []byte, more bool, err error)
+}
+
+// Import is [ImportFrom] for this machine and the user's state file.
 func Import(paths []string, opts ImportOptions) (code string, warnings []string, err error) {
-	for _, pattern := range opts.Exclude {
-		if !doublestar.ValidatePattern(pattern) {
-			return "", nil, fmt.Errorf("exclude: %q is not a glob pattern", pattern)
-		}
+	host, err := engine.New(engine.Config{})
+	if err != nil {
+		return "", nil, err
 	}
-	if opts.MaxSize < 0 {
-		return "", nil, fmt.Errorf("the size limit must be positive, not %d", opts.MaxSize)
+	return ImportFrom(context.Background(), host, paths, opts)
+}
+
+// ImportFrom returns an ensure_dir, ensure_file or ensure_link resource, with its
+// import block, for each of the paths and for all that is under them. It follows
+// no symlink, and never reads a file that has a sensitive claim. What it leaves
+// out is named in a warning and in a comment. It overwrites nothing in SourceDir,
+// and after an error has added nothing to it.
+func ImportFrom(ctx context.Context, host ImportHost, paths []string, opts ImportOptions) (code string, warnings []string, err error) {
+	if err := opts.check(); err != nil {
+		return "", nil, err
 	}
-	opts.MaxSize = cmp.Or(opts.MaxSize, DefaultMaxSize)
-	im := importer{opts: opts, labels: emit.Labels{}, seen: map[string]bool{}, users: map[uint32]string{}, groups: map[uint32]string{}}
+	found, err := survey(ctx, host, paths, opts)
+	if err != nil {
+		return "", nil, err
+	}
+	im := importer{host: host, opts: opts, labels: emit.Labels{}}
 	if opts.ProviderBlocks {
 		im.blocks = append(im.blocks, requiredProviders(ensureProvider))
 	}
-	for _, path := range paths {
-		if err := im.walk(path); err != nil {
+	for _, items := range found {
+		if err := im.add(ctx, items); err != nil {
 			return "", nil, err
 		}
 	}
-	if len(im.private) > 0 {
-		im.warnings = append(im.warnings, "the code holds the content of files that not everyone may read, and so will Terraform's state: "+
-			strings.Join(im.private, ", "))
-	}
-	return strings.Join(im.blocks, "\n"), im.warnings, nil
-}
-
-type importer struct {
-	opts                      ImportOptions
-	labels                    emit.Labels
-	seen                      map[string]bool
-	users, groups             map[uint32]string
-	blocks, warnings, private []string
-}
-
-func (im *importer) walk(given string) error {
-	if given == "" {
-		return errors.New("a path is empty")
-	}
-	root, err := filepath.Abs(given)
-	if err != nil {
-		return err
-	}
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	if opts.SourceDir != "" {
+		if err := copySources(ctx, host, found, opts); err != nil {
+			return "", nil, err
 		}
-		relative := strings.TrimPrefix(strings.TrimPrefix(path, root), "/")
-		switch {
-		case im.seen[path] || relative != "" && im.excluded(relative):
-		case emit.CheckText(path) != nil:
-			im.leaveOut(path, "Terraform would alter its name, which is not UTF-8 in normal form C")
-		case len(im.seen) == maxImported:
-			return fmt.Errorf("%s: there are more than %d paths; import less at a time, or manage the folder as an ensure_tree", root, maxImported)
-		default:
-			im.seen[path] = true
-			return im.add(path, filepath.Join(filepath.Base(root), relative), entry)
-		}
-		if entry.IsDir() {
-			return fs.SkipDir
-		}
-		return nil
-	})
-}
-
-func (im *importer) excluded(relative string) bool {
-	return slices.ContainsFunc(im.opts.Exclude, func(pattern string) bool {
-		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
-			return doublestar.MatchUnvalidated(pattern, filepath.Base(relative))
-		}
-		return doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/"), relative)
-	})
-}
-
-func (im *importer) leaveOut(path, reason string) {
-	warning := fmt.Sprintf("%+q is left out: %s", path, reason)
-	im.warnings = append(im.warnings, warning)
-	im.blocks = append(im.blocks, emit.Comment(warning, 0))
-}
-
-func (im *importer) add(path, name string, entry fs.DirEntry) error {
-	info, err := entry.Info()
-	if err != nil {
-		return err
 	}
-	resourceType, args := "ensure_dir", append(emit.Object{{Key: "path", Value: path}}, im.metadata(info)...)
+	return strings.Join(im.blocks, "\n"), importWarnings(found, opts), nil
+}
+
+func (o ImportOptions) check() error {
+	for _, pattern := range o.Exclude {
+		if !doublestar.ValidatePattern(pattern) {
+			return fmt.Errorf("exclude: %q is not a glob pattern", pattern)
+		}
+	}
 	switch {
-	case info.Mode().IsRegular():
-		data, err := readAtMost(path, im.opts.MaxSize)
-		if errors.Is(err, input.ErrTooLarge) {
-			im.leaveOut(path, err.Error())
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if info.Mode()&0o004 == 0 && len(data) > 0 {
-			im.private = append(im.private, emit.Printable(path))
-		}
-		resourceType, args = "ensure_file", append(args, contentArgument(data))
-	case info.Mode()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(path)
-		if err != nil {
-			return err
-		}
-		if emit.CheckText(target) != nil {
-			im.leaveOut(path, "Terraform would alter its target, which is not UTF-8 in normal form C")
-			return nil
-		}
-		resourceType, args = "ensure_link", append(args, emit.Field{Key: "target", Value: target})
-	case !info.IsDir():
-		im.leaveOut(path, "it is not a file, a folder or a symlink")
-		return nil
+	case o.MaxSize < 0:
+		return fmt.Errorf("the size limit must be positive, not %d", o.MaxSize)
+	case o.Tree && o.SourceDir == "":
+		return errors.New("a tree needs a folder for its source")
 	}
-	block := resourceBlock{resourceType: resourceType, label: im.labels.Next(name), args: args}
-	if !im.opts.NoImport {
-		block.importID = path
-	}
-	code, err := block.write()
-	im.blocks = append(im.blocks, code)
-	return err
+	return emit.CheckText(o.SourceDir)
 }
 
-func contentArgument(data []byte) emit.Field {
-	if bytes.IndexByte(data, 0) >= 0 || emit.CheckText(string(data)) != nil {
-		return emit.Field{Key: "content_base64", Value: base64.StdEncoding.EncodeToString(data)}
-	}
-	return emit.Field{Key: "content", Value: string(data)}
-}
-
-func readAtMost(path string, limit int64) ([]byte, error) {
-	// The path may have become a symlink or a pipe since it was listed.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return input.Read(file, "it", limit)
-}
-
-func (im *importer) metadata(info fs.FileInfo) emit.Object {
-	stat := info.Sys().(*syscall.Stat_t)
-	var args emit.Object
-	if info.Mode()&fs.ModeSymlink == 0 {
-		args = append(args, emit.Field{Key: "mode", Value: fmt.Sprintf("%04o", stat.Mode&0o7777)})
-	}
-	if im.opts.NoOwner {
-		return args
-	}
-	if im.users[stat.Uid] == "" {
-		im.users[stat.Uid] = strconv.FormatUint(uint64(stat.Uid), 10)
-		if owner, err := user.LookupId(im.users[stat.Uid]); err == nil {
-			im.users[stat.Uid] = owner.Username
+func importWarnings(found [][]item, opts ImportOptions) (warnings []string) {
+	var private []string
+	for _, items := range found {
+		for _, it := range items {
+			switch {
+			case it.leftOut != "":
+				warnings = append(warnings, it.omission())
+			case it.private && it.Type == state.TypeFile && it.Size > 0:
+				private = append(private, emit.Printable(it.Path))
+			}
 		}
 	}
-	if im.groups[stat.Gid] == "" {
-		im.groups[stat.Gid] = strconv.FormatUint(uint64(stat.Gid), 10)
-		if group, err := user.LookupGroupId(im.groups[stat.Gid]); err == nil {
-			im.groups[stat.Gid] = group.Name
-		}
+	const mostNamed = 20
+	if len(private) > mostNamed {
+		private = append(private[:mostNamed], fmt.Sprintf("and %d more", len(private)-mostNamed))
 	}
-	return append(args, emit.Field{Key: "owner", Value: im.users[stat.Uid]}, emit.Field{Key: "group", Value: im.groups[stat.Gid]})
+	names := strings.Join(private, ", ")
+	switch {
+	case len(private) == 0:
+		return warnings
+	case opts.SourceDir != "":
+		return append(warnings, opts.SourceDir+" holds copies of files that not everyone may read, so keep them out of version control: "+names)
+	}
+	return append(warnings, "the code holds the content of files that not everyone may read, and so will Terraform's state: "+names)
 }

@@ -8,13 +8,18 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
 func importPaths(t *testing.T, opts hclgen.ImportOptions, paths ...string) (code, warnings string) {
 	t.Helper()
-	code, all, err := hclgen.Import(paths, opts)
+	host, err := engine.New(engine.Config{StateFile: t.TempDir() + "/state.json"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, all, err := hclgen.ImportFrom(t.Context(), host, paths, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,6 +66,29 @@ func TestImportSaysWhatItLeavesOut(t *testing.T) {
 		`pipe" is left out: it is not a file`, "Terraform's state: "+dir+"/key")
 	if got := strings.Count(code, "is left out"); got != 3 {
 		t.Errorf("the code should note 3 omissions, not %d:\n%s", got, code)
+	}
+}
+
+func TestImportWarnsOfAPublicFileOnlyInsideAPrivateFolder(t *testing.T) {
+	dir, err := os.MkdirTemp("/tmp", "import") // the test's own folder is inside a private one
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	file := dir + "/outer/inner/f"
+	if err := errors.Join(os.MkdirAll(dir+"/outer/inner", 0o700), os.WriteFile(file, []byte("x"), 0o600),
+		os.Chmod(dir, 0o755), os.Chmod(dir+"/outer/inner", 0o755), os.Chmod(file, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	for mode, private := range map[os.FileMode]bool{0o755: false, 0o711: false, 0o750: true, 0o700: true} {
+		if err := os.Chmod(dir+"/outer", mode); err != nil {
+			t.Fatal(err)
+		}
+		for _, path := range []string{dir, dir + "/outer", dir + "/outer/inner", file} {
+			if _, warnings := importPaths(t, hclgen.ImportOptions{}, path); strings.HasSuffix(warnings, file) != private {
+				t.Errorf("%s, with the folder at %o: got the warnings %q", path, mode, warnings)
+			}
+		}
 	}
 }
 

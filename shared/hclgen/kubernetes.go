@@ -54,7 +54,8 @@ func KubernetesManifests(objects []map[string]any, opts ManifestOptions) (code s
 		case cluster || slices.Contains(opts.ClusterScoped, kind):
 			namespace = ""
 		case namespace == "":
-			if namespace = cmp.Or(opts.Namespace, "default"); !known {
+			namespace = cmp.Or(opts.Namespace, "default")
+			if !known {
 				warnings = append(warnings, fmt.Sprintf("%s is of an unknown kind and was put in the namespace %s; if it has none, name the kind as cluster-scoped", describe(object), namespace))
 			}
 		}
@@ -88,7 +89,8 @@ func placed(object map[string]any, namespace string) map[string]any {
 	declared, _ := object["metadata"].(map[string]any)
 	metadata := map[string]any{}
 	maps.Copy(metadata, declared)
-	if metadata["namespace"] = namespace; namespace == "" {
+	metadata["namespace"] = namespace
+	if namespace == "" {
 		delete(metadata, "namespace")
 	}
 	object = maps.Clone(object)

@@ -66,7 +66,8 @@ func Manifest(objects []map[string]any, opts ManifestOptions) (code string, warn
 		block.importID = id
 	}
 	block.args = append(block.args, emit.Field{Key: "content", Value: content})
-	if code, err = block.write(); opts.ProviderBlocks {
+	code, err = block.write()
+	if opts.ProviderBlocks {
 		code = requiredProviders(ensureProvider) + "\n" + code
 	}
 	return code, warnings, err

@@ -1,39 +1,17 @@
 package hclgen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
 )
 
 const todo = "TODO"
-
-// conditionFunctions are those that validation conditions use most.
-var conditionFunctions = map[string]function.Function{
-	"can": tryfunc.CanFunc, "contains": stdlib.ContainsFunc, "floor": stdlib.FloorFunc, "length": lengthFunc,
-	"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "regex": stdlib.RegexFunc,
-}
-
-// lengthFunc, like Terraform's, also takes strings and objects.
-var lengthFunc = function.New(&function.Spec{
-	Params: []function.Parameter{{Type: cty.DynamicPseudoType}},
-	Type:   function.StaticReturnType(cty.Number),
-	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		if args[0].Type() == cty.String {
-			return stdlib.Strlen(args[0])
-		}
-		return args[0].Length(), nil
-	},
-})
 
 // placeholder returns a value of the input's type. It is never null, which
 // Terraform would take for a value. Where the input's validation rejects the
@@ -134,27 +112,5 @@ func (v *Variable) rejects(candidate any) bool {
 		return false
 	}
 	value, err := evaluated(candidate)
-	scope := &hcl.EvalContext{
-		Variables: map[string]cty.Value{"var": cty.ObjectVal(map[string]cty.Value{v.Name: value})},
-		Functions: conditionFunctions,
-	}
-	return err != nil || slices.ContainsFunc(v.validations, func(validation *hcl.Block) bool {
-		condition := config.Arguments(validation.Body)["condition"]
-		if condition == nil {
-			return false
-		}
-		result, diags := condition.Value(scope)
-		return !diags.HasErrors() && result.RawEquals(cty.False)
-	})
-}
-
-// rules returns the constant error messages of the input's validation blocks.
-func (v *Variable) rules() []string {
-	var messages []string
-	for _, validation := range v.validations {
-		if message, ok := constantString(config.Arguments(validation.Body)["error_message"]); ok {
-			messages = append(messages, message)
-		}
-	}
-	return messages
+	return err != nil || v.brokenRule(value) != nil
 }

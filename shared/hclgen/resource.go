@@ -7,17 +7,27 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
 )
 
-// resourceBlock is a resource and, if it has an importID, the block that imports it.
+// resourceBlock is a resource and, if it has an importID or importAttributes, the
+// block that imports it.
 type resourceBlock struct {
 	resourceType, label string
 	args                emit.Object
 	importID            string
+	importAttributes    emit.Object
 }
 
 func (r resourceBlock) write() (string, error) {
 	var b strings.Builder
-	if r.importID != "" {
-		fmt.Fprintf(&b, "import {\nto = %s.%s\nid = %s\n}\n\n", r.resourceType, r.label, emit.Quote(r.importID))
+	id := emit.Quote(r.importID)
+	if r.importAttributes != nil {
+		attributes, err := emit.Value(r.importAttributes, 1)
+		if err != nil {
+			return "", err
+		}
+		id = "jsonencode(" + attributes + ")"
+	}
+	if r.importID != "" || r.importAttributes != nil {
+		fmt.Fprintf(&b, "import {\nto = %s.%s\nid = %s\n}\n\n", r.resourceType, r.label, id)
 	}
 	fmt.Fprintf(&b, "resource %q %q {\n", r.resourceType, r.label)
 	for _, arg := range r.args {

@@ -38,7 +38,7 @@ func (r *review) run() error {
 	if body, ok := r.call.Body.(*hclsyntax.Body); ok && len(paragraphs) > 0 {
 		r.edit.extendBlock(body.SrcRange, strings.Join(paragraphs, "\n"))
 	}
-	r.goneInputs()
+	r.givenInputs()
 	r.passedOutputs()
 	if !r.opts.NoOutputs {
 		r.newOutputs()
@@ -74,19 +74,33 @@ func (r *review) providers() []string {
 	return nil
 }
 
-func (r *review) goneInputs() {
+// givenInputs finds the arguments that Terraform would refuse or warn about.
+func (r *review) givenInputs() {
 	args := r.call.Args
 	inFileOrder := func(a, b string) int {
 		return cmp.Or(cmp.Compare(args[a].Range().Start.Byte, args[b].Range().Start.Byte), cmp.Compare(a, b))
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(args), inFileOrder) {
-		if !slices.Contains(metaArguments, name) && r.module.config.Find("variable", name) == nil {
-			r.note("input", name, args[name].Range(), "is gone from the module"+r.module.suggestInput(name))
+		if slices.Contains(metaArguments, name) {
+			continue
+		}
+		at := args[name].Range()
+		i := slices.IndexFunc(r.module.Variables, func(v Variable) bool { return v.Name == name })
+		if i < 0 {
+			r.note("input", name, at, "is gone from the module"+r.module.suggestInput(name))
+			continue
+		}
+		v := &r.module.Variables[i]
+		if problem := v.misfit(args[name]); problem != "" {
+			r.note("input", name, at, problem)
+		}
+		if v.Deprecated != "" {
+			r.note("input", name, at, "is deprecated: "+oneLine(v.Deprecated))
 		}
 	}
 }
 
-// passedOutputs finds the caller's outputs that Terraform would now refuse.
+// passedOutputs finds the caller's outputs that Terraform would refuse or warn about.
 func (r *review) passedOutputs() {
 	for _, use := range r.outputs.uses[r.call.Labels[0]] {
 		i := slices.IndexFunc(r.module.Outputs, func(o Output) bool { return o.Name == use.name })
@@ -98,6 +112,8 @@ func (r *review) passedOutputs() {
 			r.note("output", use.name, use.at, "is ephemeral, which output "+use.by.Name+" cannot pass on")
 		case use.direct && r.module.Outputs[i].Sensitive && !use.by.Sensitive:
 			r.note("output", use.name, use.at, "is sensitive, so output "+use.by.Name+" needs sensitive = true")
+		case r.module.Outputs[i].Deprecated != "" && use.by.Deprecated == "":
+			r.note("output", use.name, use.at, "is deprecated: "+oneLine(r.module.Outputs[i].Deprecated))
 		}
 	}
 }

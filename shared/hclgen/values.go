@@ -10,8 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/config"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/hclgen/internal/emit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -66,21 +68,68 @@ func (m *Module) checkValues(values map[string]any, complete bool) error {
 
 func (v *Variable) checkType(value any) error {
 	got, err := evaluated(value)
-	if err != nil || v.constraint == nil {
-		return err
+	if err == nil {
+		_, err = v.convert(got)
 	}
-	constraint, diags := hclsyntax.ParseExpression([]byte(v.Type), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return diags
-	}
-	// A type that is newer than this reader is left for Terraform to check.
-	if want, _, diags := typeexpr.TypeConstraintWithDefaults(constraint); !diags.HasErrors() {
-		if _, err := convert.Convert(got, want); err != nil {
-			return fmt.Errorf("expected %s: %w", v.ShortType(), err)
-		}
-	}
-	return nil
+	return err
 }
+
+// convert returns the value as the module would receive it. Under a type that
+// is newer than this reader, that is unknown, and left for Terraform to check.
+func (v *Variable) convert(value cty.Value) (cty.Value, error) {
+	if v.constraint == nil {
+		return value, nil
+	}
+	text := v.Type
+	if text == "list" || text == "map" { // as before Terraform 0.12
+		text += "(any)"
+	}
+	constraint, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return cty.DynamicVal, diags
+	}
+	want, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint)
+	if diags.HasErrors() {
+		return cty.DynamicVal, nil
+	}
+	if defaults != nil && !value.IsNull() {
+		value = defaults.Apply(value)
+	}
+	converted, err := convert.Convert(value, want)
+	if err != nil {
+		return cty.DynamicVal, fmt.Errorf("expected %s: %w", v.ShortType(), err)
+	}
+	return converted, nil
+}
+
+// misfit says why Terraform would refuse what a call sets the input to, or
+// returns "". What the expression refers to is unknown, and fits anything.
+func (v *Variable) misfit(expr hcl.Expression) string {
+	given, _ := expr.Value(&hcl.EvalContext{}) // each part that cannot be evaluated becomes unknown
+	if given.IsNull() && !v.Nullable {
+		if v.Required {
+			return "cannot be null: expected " + v.ShortType()
+		}
+		return "" // the default takes its place
+	}
+	value, err := v.convert(given)
+	if err != nil {
+		return fmt.Sprintf("does not fit its type: %v", err)
+	}
+	if !value.IsWhollyKnown() {
+		return ""
+	}
+	rule := v.brokenRule(value)
+	if rule == nil {
+		return ""
+	}
+	if message, ok := constantString(config.Arguments(rule.Body)["error_message"]); ok {
+		return "breaks a validation rule: " + oneLine(message)
+	}
+	return "breaks a validation rule"
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // suggestInput returns the end of a sentence that names a similar input, if there is one.
 func (m *Module) suggestInput(name string) string {

@@ -107,7 +107,8 @@ func (d *decoder) orderedValue(expr hcl.Expression) any {
 		return object
 	}
 	value, diags := expr.Value(nil)
-	if d.diags = append(d.diags, diags...); diags.HasErrors() {
+	d.diags = append(d.diags, diags...)
+	if diags.HasErrors() {
 		return nil
 	}
 	if text := d.Text(expr.Range()); value.Type() == cty.Number && json.Valid([]byte(text)) && text[0] != '"' {

@@ -34,7 +34,8 @@ func (hclEncode) Definition(_ context.Context, _ function.DefinitionRequest, res
 
 func (hclEncode) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var value types.Dynamic
-	if resp.Error = req.Arguments.Get(ctx, &value); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &value)
+	if resp.Error != nil {
 		return
 	}
 	text, err := hclgen.Encode(goValue(value))

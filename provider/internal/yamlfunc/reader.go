@@ -47,7 +47,8 @@ func (r reader) Definition(_ context.Context, _ function.DefinitionRequest, resp
 
 func (r reader) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
 	var text, name string
-	if resp.Error = req.Arguments.Get(ctx, &text, &name); resp.Error != nil {
+	resp.Error = req.Arguments.Get(ctx, &text, &name)
+	if resp.Error != nil {
 		return
 	}
 	dialect, err := yaml11.ParseDialect(name)

@@ -63,6 +63,11 @@ func (s *server) handlers() rpc.Handlers {
 	wire.Observe.Handle(h, on(s, func(e *engine.Engine, ctx context.Context, spec wire.Spec) (engine.Observation, error) {
 		return e.Observe(ctx, spec.Spec)
 	}))
+	wire.ReadDir.Handle(h, on(s, (*engine.Engine).ReadDir))
+	wire.ReadChunk.Handle(h, on(s, func(e *engine.Engine, ctx context.Context, at wire.FileOffset) (wire.FileChunk, error) {
+		data, more, err := e.ReadChunk(ctx, at.Path, at.Offset)
+		return wire.FileChunk{Data: data, More: more}, err
+	}))
 	wire.Verify.Handle(h, on(s, (*engine.Engine).Verify))
 	wire.Drift.Handle(h, on(s, (*engine.Engine).Drift))
 	wire.List.Handle(h, on(s, (*engine.Engine).List))

@@ -32,7 +32,8 @@ func Comment(text string, depth int) string {
 	start := Indent(depth) + "//"
 	for line := range strings.Lines(strings.TrimRightFunc(text, unicode.IsSpace)) {
 		b.WriteString(start)
-		if line = strings.TrimRightFunc(Printable(line), unicode.IsSpace); line != "" {
+		line = strings.TrimRightFunc(Printable(line), unicode.IsSpace)
+		if line != "" {
 			b.WriteByte(' ')
 			b.WriteString(line)
 		}
@@ -46,7 +47,8 @@ func CommentOut(code string, depth int) string {
 	var b strings.Builder
 	for line := range strings.Lines(code) {
 		b.WriteString(Indent(depth) + "//")
-		if line = strings.TrimPrefix(line, Indent(depth)); line != "\n" {
+		line = strings.TrimPrefix(line, Indent(depth))
+		if line != "\n" {
 			b.WriteByte(' ')
 		}
 		b.WriteString(line)

@@ -42,7 +42,8 @@ func newMask(text []byte) *mask {
 			masked = append(masked, rest[0])
 		}
 	}
-	if masked = versionDirective.ReplaceAll(masked, []byte("${1}1")); bytes.Equal(masked, text) {
+	masked = versionDirective.ReplaceAll(masked, []byte("${1}1"))
+	if bytes.Equal(masked, text) {
 		return nil
 	}
 	return &mask{masked}

@@ -65,7 +65,8 @@ func (f *manifestFlags) run(cmd *cobra.Command, args []string) error {
 	case len(f.ClusterScoped) > 0:
 		return errors.New("--cluster-scoped needs --resource kubernetes_manifest; ensure_manifest asks the cluster")
 	case f.Name == "":
-		if f.Name = setNameFor(paths[0]); f.Name == "" {
+		f.Name = setNameFor(paths[0])
+		if f.Name == "" {
 			return errors.New("expected --name, the name of the set")
 		}
 	}
