@@ -143,6 +143,14 @@ func TestAnsibleIsRecognisedByEvidence(t *testing.T) {
 	}
 }
 
+func TestStandardInputIsNotInTheWorkingDirectory(t *testing.T) {
+	inProject(t, "Chart.yaml", "templates/a.yaml")
+	t.Chdir("templates")
+	if IsTemplate("<stdin>", []byte("a: 1")) || !IsTemplate("a.yaml", []byte("a: 1")) {
+		t.Error("only the file should be a template")
+	}
+}
+
 func TestTemplatesAreToldFromBrokenFiles(t *testing.T) {
 	inProject(t, "chart/Chart.yaml")
 	for _, tt := range []struct {

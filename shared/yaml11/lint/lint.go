@@ -109,7 +109,7 @@ func checkText(file string, text []byte, given yaml11.Dialect) ([]Finding, error
 	if given == "" {
 		given = comments.dialect
 	}
-	w := walker{file: file, text: text, cursor: syntax.NewCursor(text), directives: comments}
+	w := walker{file: file, text: text, cursor: syntax.NewCursor(text), directives: comments, anchored: map[string]int{}}
 	location := locate(file)
 	for root, err := range location.parse(text, given) {
 		if err != nil {
@@ -130,6 +130,8 @@ func keepEqualScalarsEqual(findings []Finding) {
 		left[f.Scalar] = left[f.Scalar] || !f.Fixable
 	}
 	for i, f := range findings {
-		findings[i].Fixable = f.Fixable && !(f.mayBeCompared && left[f.Scalar])
+		if f.mayBeCompared && left[f.Scalar] {
+			findings[i].Fixable = false
+		}
 	}
 }

@@ -30,7 +30,11 @@ var (
 	valuesName  = regexp.MustCompile(`^values([-_.].*)?$|[-_.]values$`)
 )
 
+// locate knows nothing of a file with no name, or with a label such as <stdin>.
 func locate(file string) location {
+	if file == "" || strings.HasPrefix(file, "<") {
+		return location{}
+	}
 	path, err := filepath.Abs(file)
 	if err != nil {
 		path = file

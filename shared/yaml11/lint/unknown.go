@@ -18,10 +18,10 @@ func forUnknownConsumer(text string, g *grade) *grade {
 	}
 	old, current := readingOf(text, yaml11.Ansible), readingOf(text, yaml11.Core12)
 	effect := fmt.Sprintf("is %s in YAML 1.1 and %s in YAML 1.2", old, current)
-	switch {
-	case old == text: // mode: 644, whose digits most tools take for octal
+	switch old {
+	case text: // mode: 644, whose digits most tools take for octal
 		effect, severity = "is read in base 10", Note
-	case old == current:
+	case current:
 		effect = "is " + old + " in YAML"
 	}
 	message := fmt.Sprintf("%.60s %s, and nothing shows which tool reads this file; write %.60q if it is text", text, effect, text)

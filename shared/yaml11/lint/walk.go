@@ -21,6 +21,8 @@ type walker struct {
 	directives directives
 	consumer   consumer
 	findings   []Finding
+	// anchored holds, for an anchor on a scalar, the index of its finding.
+	anchored map[string]int
 }
 
 func (w *walker) visit(n *yaml.Node, at place) {
@@ -34,6 +36,10 @@ func (w *walker) visit(n *yaml.Node, at place) {
 		}
 	case yaml.MappingNode:
 		w.visitMapping(n, at)
+	case yaml.AliasNode: // it may carry the value to a place that wants the number
+		if i, found := w.anchored[n.Value]; found {
+			w.findings[i].Fixable = false
+		}
 	}
 }
 
@@ -115,9 +121,8 @@ func (w *walker) report(n *yaml.Node, g *grade, isKey bool) {
 	}
 	// A scalar that is folded over several lines does not match, and is left.
 	f.Fixable = g.fix != leave && bytes.HasPrefix(w.text[f.offset:], []byte(n.Value))
-	// An alias may carry the value to a place that wants the number.
-	if n.Anchor != "" && bytes.Contains(w.text[f.offset:], []byte("*"+n.Anchor)) {
-		f.Fixable = false
+	if n.Anchor != "" {
+		w.anchored[n.Anchor] = len(w.findings)
 	}
 	w.findings = append(w.findings, f)
 }

@@ -34,6 +34,7 @@ func TestEachFormOfImportOverSSHPlansNoChange(t *testing.T) {
 		if tf.Read("files"+server.Home+"/sourced/large") != large || tf.Exists("files"+server.Home+"/tree/key") {
 			t.Error("the copies should have the large file, and not the sensitive one")
 		}
+		tf.MustRun(tf.Program, "init")
 		tf.MustRun(tf.Program, "fmt", "-check")
 		if out := tf.Apply(); !strings.Contains(out.Stdout, "Plan: 12 to import, 0 to add, 0 to change, 0 to destroy.") {
 			t.Fatalf("the plan should only import:\n%s", out)
