@@ -33,7 +33,7 @@ func (im *importer) add(ctx context.Context, items []item) error {
 		case !asTree:
 			err = im.addOne(ctx, it, label)
 		case it.name == ".":
-			err = im.write("ensure_tree", label, it, im.source(it), im.treeAttributes(items))
+			err = im.write("ensure_tree", label, it, append(im.source(it), im.treeAttributes(items)...), nil)
 		}
 		if err != nil {
 			return err
@@ -65,21 +65,22 @@ func (im *importer) addOne(ctx context.Context, it item, label string) error {
 	return im.write("ensure_file", label, it, nil, append(args, contentArgument(content.Bytes())))
 }
 
-// write adds a resource. What the disk cannot tell goes into the import's ID
-// too, so that the first plan changes nothing.
-func (im *importer) write(resourceType, label string, it item, source, args emit.Object) error {
+// write adds a resource. The arguments that the provider cannot read off the
+// disk, inID, go into the import's ID too, so that the first plan
+// changes nothing.
+func (im *importer) write(resourceType, label string, it item, inID, args emit.Object) error {
 	path := emit.Object{{Key: "path", Value: it.Path}}
 	var ssh emit.Object
 	if im.opts.SSH != nil {
 		ssh = emit.Object{{Key: "ssh", Value: im.opts.SSH}}
 	}
-	block := resourceBlock{resourceType: resourceType, label: im.labels.Next(label), args: slices.Concat(path, source, args, ssh)}
+	block := resourceBlock{resourceType: resourceType, label: im.labels.Next(label), args: slices.Concat(path, inID, args, ssh)}
 	switch {
 	case im.opts.NoImport:
-	case source == nil && ssh == nil:
+	case inID == nil && ssh == nil:
 		block.importID = it.Path
 	default:
-		block.importAttributes = slices.Concat(path, source, ssh)
+		block.importAttributes = slices.Concat(path, inID, ssh)
 	}
 	code, err := block.write()
 	im.blocks = append(im.blocks, code)
