@@ -117,6 +117,8 @@ func (c consumer) gradeMode(surprise *yaml11.Surprise, s yaml11.Scalar, at place
 		return graded(surprise, Error, leave)
 	case c.dialect == yaml11.Ansible && at.isFileModuleArgument():
 		return graded(surprise, Note, fixAlways)
+	case strings.HasSuffix(strings.ToLower(at.key), "umask"): // it is mostly printed, as 23 for 0027
+		return inDoubt(surprise, Warning, s.Text)
 	}
 	return advised(surprise, Note, fmt.Sprintf("write %q unless what reads it takes an integer", s.Text))
 }

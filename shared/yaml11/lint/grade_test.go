@@ -46,6 +46,7 @@ func TestSeverityAndFixFollowTheEvidence(t *testing.T) {
 			"max: 18446744073709551615":     "",
 			"mode: 0644":                    "0644 note",
 			"file: {mode: 0644}":            "0644 note",
+			"umask: 0027":                   "0027 warning",
 			"minute: 05":                    "05 note",
 			"month: 08":                     "08 note*",
 			"version: 2021-03-15":           "2021-03-15 note",

@@ -80,6 +80,8 @@ func lookalikeHint(text []byte, line int) string {
 		return "; a no-break space (U+00A0) nearby is not a space to YAML"
 	case bytes.HasPrefix(bytes.TrimSpace(near), []byte("//")):
 		return "; a comment starts with #, not //"
+	case bytes.Contains(near, []byte(": {{")), bytes.Contains(near, []byte("- {{")):
+		return "; if a value starts with {{, quote the whole of it"
 	}
 	return ""
 }

@@ -65,6 +65,7 @@ func TestErrorsPointAtTheFault(t *testing.T) {
 		"a: 1\nb: 2\n\t\nc: 3\n":      "3:1: found a tab character that violates indentation; YAML is indented",
 		"a: 1\nb: [::1]\nc: 3\n":      "2:1: did not find expected node content",
 		"a: \"x\"# c\nb: c: d":        "2:1: mapping values are not allowed",
+		"a: {{ b }}/c":                "1:11: did not find expected key; if a value starts with {{, quote",
 		"a: [x?y]\nb: c: d":           "2:5: mapping values are not allowed",
 		"a: 1\r\né: \x01":             "2:4: control characters are not allowed",
 		"a: 1\nb: caf\xe9":            "2:7: byte 0xE9 is not valid UTF-8",
