@@ -1,0 +1,185 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// A Watch spans one task. It tells what the task did to recorded paths from the
+// drift that was there already, which stays drift.
+type Watch struct {
+	settings Settings
+	host     *engine.Engine
+	openErr  error
+	entries  []state.Entry
+	before   map[string]sighting
+}
+
+// New returns a watch that knows of no change until it is started.
+func New(settings Settings) *Watch {
+	w := &Watch{settings: settings}
+	w.host, w.openErr = settings.Open(true)
+	return w
+}
+
+// Start notes how the recorded paths at and under roots stand, or all of them
+// if there are no roots. Without a readable state file there are none.
+func (w *Watch) Start(ctx context.Context, roots ...string) {
+	if !w.settings.Record || w.openErr != nil {
+		return
+	}
+	entries, _ := w.host.List(ctx, engine.Selector{})
+	var known map[string]sighting
+	if len(roots) > 0 {
+		entries = slices.DeleteFunc(entries, func(entry state.Entry) bool { return !isUnder(entry.Path, roots) })
+	} else if len(entries) > 0 {
+		known = loadSeen(w.host.StateFile())
+	}
+	before, changed, err := survey(ctx, w.host, entries, known)
+	if err != nil {
+		return
+	}
+	w.entries, w.before = entries, before
+	if len(roots) == 0 && len(changed) > 0 {
+		saveSeen(w.host.StateFile(), before)
+	}
+}
+
+// An Outcome is what the user must hear of a task's recording.
+type Outcome struct {
+	Warnings []string
+	// Failure is set if the task broke another's claim, and the user wants that to fail.
+	Failure string
+}
+
+// Finish updates the manager's claims on what the task changed, and claims its wishes.
+func (w *Watch) Finish(ctx context.Context, changed bool, wishes []Wish) (o Outcome) {
+	wishes = slices.DeleteFunc(wishes, func(wish Wish) bool { return len(wish) == 0 || w.settings.ignores(wish[0].Base().Path) })
+	if !w.settings.Record || len(wishes) == 0 && len(w.entries) == 0 {
+		return o
+	}
+	var broken []drift.Entry
+	err := w.openErr
+	if changed && err == nil {
+		broken, err = w.update(ctx)
+	}
+	for _, finding := range broken {
+		o.Warnings = append(o.Warnings, "this task broke "+describe(finding)+"; "+conflictAdvice)
+	}
+	if len(broken) > 0 && w.settings.OnConflict == "fail" {
+		o.Failure, o.Warnings = o.Warnings[0], o.Warnings[1:]
+	}
+
+	for _, wish := range wishes {
+		if err != nil {
+			break
+		}
+		err = claim(ctx, w.host, wish)
+		if errors.Is(err, state.ErrConflict) {
+			o.Warnings, err = append(o.Warnings, w.standingConflicts(ctx, wish[0].Base().Path, broken)...), nil
+		}
+	}
+	if err != nil {
+		o.Warnings = append(o.Warnings, fmt.Sprintf("ensure could not record this task, so drift may be wrong about it: %v", err))
+	}
+	o.Warnings = slices.Compact(o.Warnings)
+	return o
+}
+
+func describe(finding drift.Entry) string {
+	return fmt.Sprintf("%s's %s claim on %s (%s)", finding.Manager, finding.Kind, finding.Path, finding.Reason)
+}
+
+func isOthers(finding drift.Entry) bool {
+	return finding.Status == drift.Drifted && finding.Manager != "" && finding.Manager != Manager
+}
+
+// standingConflicts names the claims that keep a path from being recorded, less those already told of.
+func (w *Watch) standingConflicts(ctx context.Context, path string, told []drift.Entry) (warnings []string) {
+	report, _ := w.host.Drift(ctx, drift.Query{Paths: []string{path}})
+	for _, finding := range report.Entries {
+		if finding.Path == path && isOthers(finding) && !slices.Contains(told, finding) {
+			warnings = append(warnings, "this task conflicts with "+describe(finding)+", and is not recorded; "+conflictAdvice)
+		}
+	}
+	return warnings
+}
+
+// update follows the task with the manager's own claims, and returns the others' that it broke.
+func (w *Watch) update(ctx context.Context) (broken []drift.Entry, err error) {
+	after, changed, err := survey(ctx, w.host, w.entries, w.before)
+	if err != nil {
+		return nil, err
+	}
+	var gone []string
+	var errs []error
+	for _, entry := range w.entries {
+		if !slices.Contains(changed, entry.Path) {
+			continue
+		}
+		old := w.before[entry.Path].Findings
+		for _, finding := range after[entry.Path].Findings {
+			same := func(other drift.Entry) bool {
+				return other.Manager == finding.Manager && other.Kind == finding.Kind && other.Key == finding.Key && other.Status == finding.Status
+			}
+			switch {
+			case finding.Manager == Manager && after[entry.Path].Signature == "missing":
+				gone = append(gone, entry.Path)
+			case finding.Status != drift.Drifted || slices.ContainsFunc(old, same):
+			case finding.Manager == Manager:
+				errs = append(errs, w.follow(ctx, entry, finding))
+			case isOthers(finding):
+				broken = append(broken, finding)
+			}
+		}
+	}
+	if gone != nil {
+		_, err := w.host.Forget(ctx, engine.Selector{Paths: gone, Manager: Manager})
+		errs = append(errs, err)
+	}
+	return broken, errors.Join(errs...)
+}
+
+// follow renews a claim on a whole path or its attributes with what now stands
+// there. It drops one on a part, or on a path that has changed its type.
+func (w *Watch) follow(ctx context.Context, entry state.Entry, finding drift.Entry) error {
+	for _, c := range entry.Claims {
+		if c.Manager != Manager || c.Kind != finding.Kind || c.Key != finding.Key {
+			continue
+		}
+		if spec := asItStands(entry.Path, c); spec != nil {
+			return claim(ctx, w.host, Wish{spec})
+		}
+		_, err := w.host.Forget(ctx, engine.Selector{Paths: []string{entry.Path}, Manager: Manager, Key: c.Key})
+		return err
+	}
+	return nil
+}
+
+func asItStands(path string, c state.Claim) kind.Spec {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil
+	}
+	at, attrs := kind.Common{Path: path}, Attributes(info, kind.Attrs{Mode: kind.Perm(c.Mode), Owner: c.Owner, Group: c.Group})
+	switch mode := info.Mode(); {
+	case c.Kind == "file" && mode.IsRegular():
+		return &kind.File{Common: at, Attrs: attrs, Source: path, Write: kind.Write{Sensitive: c.Sensitive}}
+	case c.Kind == "dir" && mode.IsDir():
+		return &kind.Dir{Common: at, Attrs: attrs}
+	case c.Kind == "mode" && (mode.IsDir() || mode.IsRegular()):
+		return &kind.Mode{Common: at, Attrs: attrs}
+	case c.Kind == "link" && mode&os.ModeSymlink != 0:
+		target, _ := os.Readlink(path)
+		return &kind.Link{Common: at, Target: target, Owner: attrs.Owner, Group: attrs.Group}
+	}
+	return nil
+}
