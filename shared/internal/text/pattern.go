@@ -102,7 +102,7 @@ func (d *Doc) Grep(pattern string, ignoreCase bool) ([]*Line, error) {
 		d.greps[key] = &grep{Pattern: compiled}
 	}
 	g := d.greps[key]
-	for ; g.seen < len(d.added); g.seen++ {
+	for g.seen = d.skipTo(g.literal, g.seen); g.seen < len(d.added); g.seen = d.skipTo(g.literal, g.seen+1) {
 		line := d.added[g.seen]
 		if matches, err := g.Selects(line.Text); err != nil {
 			return nil, err
@@ -111,4 +111,18 @@ func (d *Doc) Grep(pattern string, ignoreCase bool) ([]*Line, error) {
 		}
 	}
 	return InOrder(slices.Clone(g.matches)), nil
+}
+
+// skipTo returns the first place in d.added, from one on, whose line may hold a
+// literal. One search of the whole content is far faster than one of each line.
+func (d *Doc) skipTo(literal string, from int) int {
+	if from >= len(d.starts) || literal == "" {
+		return from
+	}
+	found := strings.Index(d.content[d.starts[from]:], literal)
+	if found < 0 {
+		return len(d.starts)
+	}
+	next, _ := slices.BinarySearch(d.starts, d.starts[from]+int32(found)+1)
+	return next - 1
 }

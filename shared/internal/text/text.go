@@ -33,7 +33,10 @@ type Doc struct {
 	usualEnd string
 	// added holds each line that the file has had, so that an index catches up
 	// by reading on from where it stopped.
-	added   []*Line
+	added []*Line
+	// content is the file as it was read, and starts the offset of each of its lines.
+	content string
+	starts  []int32
 	indexes map[string]*index
 	greps   map[grepKey]*grep
 	outline *outline
@@ -66,11 +69,14 @@ func parse(f *part.File, content string) (*Doc, error) {
 	}
 	lines := make([]Line, 0, strings.Count(content, separator)+1)
 	d.Lines = make([]*Line, 0, cap(lines))
+	d.content, d.starts = content, make([]int32, 0, cap(lines))
+	start := 0
 	for whole := range strings.SplitAfterSeq(content, separator) {
 		if whole != "" {
 			text := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
 			lines = append(lines, Line{Text: text, Index: len(lines), end: whole[len(text):]})
-			d.Lines = append(d.Lines, &lines[len(lines)-1])
+			d.Lines, d.starts = append(d.Lines, &lines[len(lines)-1]), append(d.starts, int32(start))
+			start += len(whole)
 		}
 	}
 	d.added = slices.Clone(d.Lines)
