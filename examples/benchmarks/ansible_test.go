@@ -74,6 +74,10 @@ var ansibleStyles = map[string]func([]ansibleStep) []ansibleMap{
 		}
 		return tasks
 	},
+	"mix": ansibleMix,
+	"debug": func(steps []ansibleStep) []ansibleMap {
+		return slices.Repeat([]ansibleMap{{"ansible.builtin.debug": nil}}, len(steps))
+	},
 	"raw: true": func(steps []ansibleStep) []ansibleMap {
 		return slices.Repeat([]ansibleMap{{"ansible.builtin.raw": "true"}}, len(steps))
 	},
@@ -81,11 +85,14 @@ var ansibleStyles = map[string]func([]ansibleStep) []ansibleMap{
 
 // ansibleContender plays a workload over loopback SSH with pipelining on. A
 // first run starts with no files, no state file and a cold cache.
-func ansibleContender(b *testing.B, style string, size int, first bool) contender {
+func ansibleContender(b *testing.B, style string, size int, first bool, setups ...func(*testlab.Lab, *testlab.SSHD)) contender {
 	lab := testlab.New(b)
 	lab.UseCollection()
 	sshd := lab.SSHD()
 	lab.UseSSHD(sshd)
+	for _, setup := range setups {
+		setup(lab, sshd)
+	}
 	root := lab.Path("out")
 	tasks := ansibleStyles[style](ansibleWorkload(root, max(size, 10))[:size])
 	playbook, err := json.Marshal([]ansibleMap{{"hosts": "all", "tasks": tasks}})
@@ -185,14 +192,18 @@ func BenchmarkAnsibleLargeSource(b *testing.B) {
 	if err := os.Truncate(lab.Write("source", "head"), 1<<30); err != nil {
 		b.Fatal(err)
 	}
-	for _, connection := range []string{"local", "ssh"} {
+	for _, connection := range []string{"local", "ssh", "ensure.core.ssh"} {
 		r := race{workload: "a 1 GB source through Ansible's " + connection + " connection", rounds: 1}
 		for _, module := range []string{"ensure.core.file", "ansible.builtin.copy"} {
+			through := connection
+			if module == "ansible.builtin.copy" { // the peer is stock Ansible
+				through = strings.TrimPrefix(connection, "ensure.core.")
+			}
 			r.contenders = append(r.contenders, contender{
 				name:    module,
 				prepare: func() { lab.MustRun("rm", "-f", "copy") },
 				command: func() *exec.Cmd {
-					return lab.Command("ansible", "all", "-i", "target,", "-c", connection, "-m", module, "-a", "src=source dest="+lab.Path("copy"))
+					return lab.Command("ansible", "all", "-i", "target,", "-c", through, "-m", module, "-a", "src=source dest="+lab.Path("copy"))
 				},
 				result: func(string) string { return lab.MustRun("cksum", "copy").Stdout },
 			})

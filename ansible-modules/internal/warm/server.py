@@ -1,7 +1,7 @@
 """A Python that forks for each task, and runs Ansible's payload unchanged in the fork.
 
-It holds only the standard library and compiled code. No task's code runs in it, and no task's arguments enter it, so
-there is nothing for one task to leave for the next. It reads no option: warm_linux.go starts it with three files open.
+It holds imports and compiled code. No module runs in it, and no task's arguments enter it, so there is nothing for one
+task to leave for the next. It reads no option: warm_linux.go starts it with four files open.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ import base64
 import builtins
 import contextlib
 import fcntl
+import functools
 import gc
 import hashlib
 import importlib
@@ -30,9 +31,11 @@ import socket
 import struct
 import termios
 import types
+import zipfile
 import zipimport
+from typing import IO
 
-LISTENER, LIFELINE, COMPILED = 3, 4, 5
+LISTENER, LIFELINE, COMPILED, ARCHIVE = 3, 4, 5, 6
 IDLE_SECONDS = 300
 MAX_COMPILED = 48 << 20
 
@@ -89,6 +92,47 @@ class Compiled:
             self._read += 36 + size
 
 
+class Common:
+    """The part of Ansible that every payload holds and imports first, loaded from the first task's archive."""
+
+    ROOT = f"/proc/self/fd/{ARCHIVE}"
+
+    def __init__(self) -> None:
+        sys.path.insert(0, self.ROOT)
+        importlib.import_module("ansible.module_utils.basic")
+        sys.path.remove(self.ROOT)
+        files = ((module, str(getattr(module, "__file__", ""))) for module in list(sys.modules.values()))
+        self._names = {module: file[len(self.ROOT) + 1 :] for module, file in files if file.startswith(self.ROOT)}
+        with open(ARCHIVE, "rb") as archive:
+            self._contents = self._contents_in(archive)
+        for path in [path for path in sys.path_importer_cache if path.startswith(self.ROOT)]:
+            del sys.path_importer_cache[path]
+
+    def _contents_in(self, archive: IO[bytes]) -> list[object]:
+        members = {member.filename: (member.CRC, member.file_size) for member in zipfile.ZipFile(archive).infolist()}
+        return [members.get(name) for name in self._names.values()]
+
+    def is_in(self, archive: bytes) -> bool:
+        return self._contents_in(io.BytesIO(archive)) == self._contents
+
+    def find_spec(self, wanted: str, *_: object) -> None:
+        """Finds nothing. Once the payload has unpacked its own archive, it makes the modules seem to be from there."""
+        if not wanted.startswith("ansible") or not self._names:
+            return
+        root = sys.path[0]
+        names, self._names = self._names, {}
+        loader = functools.lru_cache(None)(zipimport.zipimporter)
+        for module, name in names.items():
+            spec, file = module.__spec__, os.path.join(root, name)
+            assert spec
+            folder = os.path.dirname(file)
+            if name.endswith("__init__.py"):
+                module.__path__[:] = [path.replace(self.ROOT, root) for path in module.__path__]
+                folder = os.path.dirname(folder)
+            module.__file__ = spec.origin = file
+            module.__loader__ = spec.loader = loader(folder)
+
+
 def files_in_use() -> set[str]:
     """Returns every path whose change could make a new Python differ from this one."""
     folders = {*sys.path, site.getusersitepackages(), *site.getsitepackages()}
@@ -96,7 +140,8 @@ def files_in_use() -> set[str]:
     for folder in filter(os.path.isdir, folders):
         with contextlib.suppress(OSError):
             paths.update(entry.path for entry in os.scandir(folder) if entry.name.endswith(".pth"))
-    paths.update(getattr(module, "__file__", None) or "" for module in list(sys.modules.values()))
+    files = (str(getattr(module, "__file__", "")) for module in list(sys.modules.values()))
+    paths.update(file for file in files if file.startswith("/") and not file.startswith(Common.ROOT))
     with open("/proc/self/maps", errors="surrogateescape") as maps:
         paths.update(line[line.index("/") : -1] for line in maps if " /" in line)
     return paths
@@ -113,12 +158,13 @@ def versions(paths: set[str]) -> list[object]:
     return found
 
 
-def serve() -> socket.socket:
+def serve() -> tuple[socket.socket, Common]:
     """Returns only in a fork, with the connection of one task."""
-    compiled = Compiled()
     for name in PRELOADED:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
+    common, compiled = Common(), Compiled()
+    sys.meta_path.insert(0, common)
     if len(os.listdir("/proc/self/task")) > 1:
         os._exit(1)
     paths = files_in_use()
@@ -140,18 +186,20 @@ def serve() -> socket.socket:
                 listener.close()
                 os.close(LIFELINE)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                return task
+                return task, common
         task.close()
     os._exit(0)
 
 
-def supervise(task: socket.socket) -> tuple[bytes, str]:
+def supervise(task: socket.socket, common: Common) -> tuple[bytes, str]:
     """Returns only in a second fork, which has the task's files. The first tells the task how that ended."""
     files = array.array("i")
     files.frombytes(task.recvmsg(1, socket.CMSG_LEN(3 * files.itemsize))[1][0][2])
     with task.makefile("rb") as requests:
         request = json.loads(requests.readline())
         script = requests.read(request["size"])
+        if not common.is_in(base64.b64decode(script[slice(*request["archive"])])):
+            os._exit(0)
         task.sendall(b"\n")
         if not requests.read(1):
             os._exit(0)
@@ -193,7 +241,6 @@ def run(script: bytes, path: str) -> None:
     reopen("stderr", 2, "wb")
     sys.argv = [path]
     sys.path.insert(0, path and os.path.dirname(os.path.realpath(path)))
-    importlib.invalidate_caches()
     main = types.ModuleType("__main__")
     vars(main).update(__file__=path or "<stdin>", __cached__=None, __builtins__=builtins)
     sys.modules["__main__"] = main
@@ -205,4 +252,4 @@ def run(script: bytes, path: str) -> None:
         sys.exit(1)
 
 
-run(*supervise(serve()))
+run(*supervise(*serve()))

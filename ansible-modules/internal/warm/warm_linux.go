@@ -2,7 +2,9 @@ package warm
 
 import (
 	"bufio"
+	"bytes"
 	_ "embed" // for the server
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,11 +21,14 @@ import (
 )
 
 //go:embed server.py
-var server string
+var server []byte
 
-var errNotTaken = errors.New("this Python cannot be kept warm: it is older than 3.8, or starts threads")
+var errNotTaken = errors.New("no warm Python took it: Python is older than 3.8 or starts threads, or the task has its own module_utils")
 
 func (j Job) run() (syscall.WaitStatus, error) {
+	if j.archive() == [2]int{} {
+		return 0, errors.New("the payload has no archive")
+	}
 	lasting, passing := splitEnvironment()
 	k, err := j.key(lasting)
 	if err != nil {
@@ -40,6 +45,18 @@ func (j Job) run() (syscall.WaitStatus, error) {
 		return 0, err
 	}
 	return j.submit(address, passing)
+}
+
+// archive returns where the script has its ZIP archive: in base64, in quotes, after a name that says so.
+func (j Job) archive() [2]int {
+	for _, opening := range []string{"\nzip_data='", "\n    ZIPDATA = \"\"\""} {
+		before, rest, _ := bytes.Cut(j.Script, []byte(opening))
+		if size := bytes.IndexByte(rest, opening[len(opening)-1]); size > 0 {
+			start := len(before) + len(opening)
+			return [2]int{start, start + size}
+		}
+	}
+	return [2]int{}
 }
 
 // start hands a new Python a socket that already listens, so there is no need to wait for it.
@@ -60,25 +77,29 @@ func (j Job) start(address *net.UnixAddr, k key, environment []string) error {
 	defer socket.Close()
 	source, sourceErr := memoryFile(server)
 	defer source.Close()
-	compiled, compiledErr := memoryFile("")
+	compiled, compiledErr := memoryFile(nil)
 	defer compiled.Close()
-	if err := errors.Join(socketErr, sourceErr, compiledErr); err != nil {
+	bounds := j.archive()
+	zipped, zipErr := base64.StdEncoding.AppendDecode(nil, j.Script[bounds[0]:bounds[1]])
+	archive, archiveErr := memoryFile(zipped)
+	defer archive.Close()
+	if err := errors.Join(socketErr, sourceErr, compiledErr, zipErr, archiveErr); err != nil {
 		return err
 	}
 
 	cmd := exec.Command(j.Python[0], j.Python[1:]...)
-	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, source, []*os.File{socket, lifeline, compiled}
+	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, source, []*os.File{socket, lifeline, compiled, archive}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd.Start()
 }
 
-func memoryFile(content string) (*os.File, error) {
+func memoryFile(content []byte) (*os.File, error) {
 	fd, err := unix.MemfdCreate("ensure", unix.MFD_CLOEXEC)
 	if err != nil {
 		return nil, err
 	}
 	file := os.NewFile(uintptr(fd), "memory")
-	_, err = file.WriteAt([]byte(content), 0)
+	_, err = file.WriteAt(content, 0)
 	return file, err
 }
 
@@ -97,7 +118,7 @@ func (j Job) submit(address *net.UnixAddr, environment map[string]string) (sysca
 	// A fork cannot join this process's terminal, so it gets one of its own.
 	stdin, hasTerminal := os.Stdin, term.IsTerminal(0)
 	if hasTerminal {
-		own, device, err := terminal.Open(j.Stdout)
+		own, device, err := terminal.Open(os.Stdout)
 		if err != nil {
 			return 0, err
 		}
@@ -105,7 +126,7 @@ func (j Job) submit(address *net.UnixAddr, environment map[string]string) (sysca
 		defer device.Close()
 		stdin = device
 	}
-	header, _ := json.Marshal(map[string]any{"path": []byte(j.Path), "environment": encoded(environment), "terminal": hasTerminal, "size": len(j.Script)})
+	header, _ := json.Marshal(map[string]any{"path": []byte(j.Path), "environment": encoded(environment), "terminal": hasTerminal, "size": len(j.Script), "archive": j.archive()})
 	_, _, _ = conn.WriteMsgUnix([]byte{0}, unix.UnixRights(int(stdin.Fd()), int(j.Stdout.Fd()), 2), nil)
 	_, _ = (&net.Buffers{header, []byte("\n"), j.Script}).WriteTo(conn)
 	replies := bufio.NewReader(conn)
