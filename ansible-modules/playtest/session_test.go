@@ -176,6 +176,28 @@ func TestAWarmPythonSeesWhatEarlierTasksInstalled(t *testing.T) {
 	r.wantRoute("cache back", "^a warm Python")
 }
 
+func TestOnlyAnsiblesOwnModulesAreServed(t *testing.T) {
+	eachCore(t, func(_ *testing.T, c *controller) {
+		c.overSSH()
+		c.useSession()
+		c.Write("library/replace.py", "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\nAnsibleModule({'path': {}}).exit_json(own=True)\n")
+		r := c.play(`
+- {name: builtin, ansible.builtin.stat: {path: "it's \\ \"é\""}}
+- {name: own, replace: {path: /}}
+- {name: limit, ansible.builtin.shell: ulimit -n, vars: {ansible_python_module_rlimit_nofile: 200}}
+- {name: turned off, ansible.builtin.slurp: {src: "{{ work }}/inventory"}, vars: {ensure_engine: false, ensure_warm_python: false}}
+`, "-vvv")
+		r.wantRoute("builtin", "^the engine: ansible.builtin.stat")
+		r.wantOutput(`"path": "it's \\ \"é\""`)
+		r.want("own", "ok").gave("own", "true")
+		r.want("limit", "changed").gave("stdout", "200")
+		r.wantRoute("turned off", "^a cold Python: .*ensure_engine is off; ensure_warm_python is off")
+
+		c.Write("module_utils/urls.py", "")
+		c.play("\n- {name: replaced, ansible.builtin.stat: {path: /}}", "-vvv").wantRoute("replaced", "Python: .*urls.py stands in")
+	})
+}
+
 func TestWhereASessionCannotWorkItSaysSoOnce(t *testing.T) {
 	c := newController(t)
 	c.overSSH()

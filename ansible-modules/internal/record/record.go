@@ -85,7 +85,9 @@ func Resolve(path string) string {
 }
 
 func isUnder(path string, roots []string) bool {
-	return slices.ContainsFunc(roots, func(root string) bool { return path == root || strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/") })
+	return slices.ContainsFunc(roots, func(root string) bool {
+		return path == root || strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/")
+	})
 }
 
 // fleeting matches the kernel's own paths, Ansible's scratch files, and the names that its tempfile module gives.

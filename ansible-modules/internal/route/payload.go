@@ -11,11 +11,12 @@ import (
 // Its form is private to ansible-core, so anything unexpected is an error, and
 // the wrapper is then simply run.
 type payload struct {
-	// module is a Python name, such as ansible.modules.file. A user's own
-	// module of that name is ansible.legacy.file.
+	// module is such as ansible.builtin.file. A user's own module of that name is ansible.legacy.file.
 	module  string
 	version string
 	args    json.RawMessage
+	// unusual says what the wrapper does beside running the module, if anything.
+	unusual string
 }
 
 var errUnknownPayload = errors.New("the payload is of an unknown form")
@@ -32,11 +33,11 @@ func readPayload(script []byte) (payload, error) {
 			parameters += quoted(value)
 		case "rlimit_nofile", "extensions", "profile":
 			if !isDefault[string(value)] {
-				return p, errors.New("the payload sets " + name)
+				p.unusual = "the payload sets " + name
 			}
 		case "existing_soft, existing_hard": // an older core has this only when it sets the limit
 			if !bytes.Contains(script, []byte("\nrlimit_nofile=")) {
-				return p, errors.New("the payload sets rlimit_nofile")
+				p.unusual = "the payload sets rlimit_nofile"
 			}
 		}
 	}
@@ -50,6 +51,9 @@ func readPayload(script []byte) (payload, error) {
 		return p, errUnknownPayload
 	}
 	p.version = inner.Version
+	if name, ok := strings.CutPrefix(p.module, "ansible.modules."); ok {
+		p.module = "ansible.builtin." + name
+	}
 	return p, nil
 }
 

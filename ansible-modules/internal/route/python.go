@@ -58,8 +58,7 @@ func (c command) plain() error {
 // isProgram holds the starts of ELF and Mach-O files.
 var isProgram = map[string]bool{"\x7fELF": true, "\xcf\xfa\xed\xfe": true, "\xca\xfe\xba\xbe": true}
 
-// script reads the payload.
-func (c command) script() ([]byte, error) {
+func (c command) readScript() ([]byte, error) {
 	if c.path != "" {
 		return os.ReadFile(c.path)
 	}
@@ -87,7 +86,10 @@ func leaveToShell(argv []string) error {
 }
 
 // endLike ends this process as Python ended. A shell raises the signal, since Go handles many itself.
-func endLike(status syscall.WaitStatus) error {
+func endLike(status syscall.WaitStatus, err error) error {
+	if err != nil {
+		return err
+	}
 	if !status.Signaled() {
 		os.Exit(status.ExitStatus())
 	}

@@ -3,13 +3,17 @@
 package route
 
 import (
+	"cmp"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/builtin"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/warm"
 )
 
@@ -19,67 +23,102 @@ type options struct {
 	// Explain starts the line that tells the route. If it is empty, none is printed.
 	Explain string `json:"explain"`
 	// NoEngine and NoWarmPython are the controller's reasons against those routes.
-	NoEngine     string `json:"no_engine"`
-	NoWarmPython string `json:"no_warm_python"`
-	// Settings are for the engine.
-	Settings json.RawMessage `json:"settings"`
+	NoEngine     string           `json:"no_engine"`
+	NoWarmPython string           `json:"no_warm_python"`
+	Settings     builtin.Settings `json:"settings"`
+}
+
+type task struct {
+	options
+	command
+	openFiles string
+	script    []byte
 }
 
 // Run takes the options in base64, the soft limit on open files, and Ansible's
-// command. It returns only if it could not run that.
+// command. It returns an error only if it could not run that. Like Python, it
+// handles no signal.
 func Run(args []string) error {
 	if len(args) < 3 {
 		return errors.New("expected options, a limit and a command")
 	}
-	var o options
+	argv := args[2:]
+	t := task{command: readCommand(argv), openFiles: args[1]}
 	text, err := base64.RawURLEncoding.DecodeString(args[0])
-	if err := errors.Join(err, json.Unmarshal(text, &o)); err != nil {
+	if err := errors.Join(err, json.Unmarshal(text, &t.options)); err != nil {
 		return err
 	}
-	openFiles, argv := args[1], args[2:]
-	c := readCommand(argv)
-	if err := c.plain(); err != nil {
-		o.explain("a cold Python", err.Error())
+	if err := t.plain(); err != nil {
+		t.explain("a cold Python", err.Error())
 		return leaveToShell(argv)
 	}
 	if os.Getenv("_") == os.Args[0] { // where bash names the program that it starts
-		_ = os.Setenv("_", c.python[0])
+		_ = os.Setenv("_", t.python[0])
 	}
-	script, err := c.script()
-	if err != nil && c.path != "" {
+	t.script, err = t.readScript()
+	switch {
+	case err == nil:
+		return t.run(context.Background())
+	case t.path != "":
 		return leaveToShell(argv)
-	} else if err != nil {
-		return err
 	}
-
-	declined := o.tryEngine(script)
-	notWarm := errors.New(o.NoWarmPython)
-	if o.NoWarmPython == "" {
-		job := warm.Job{
-			Session: o.Session, Python: c.python, Script: script, Path: c.path, OpenFiles: openFiles, Stdout: os.Stdout,
-			Starting: func() { o.explain("a warm Python", declined) },
-		}
-		status, err := job.Run()
-		if err == nil {
-			return endLike(status)
-		}
-		notWarm = err
-	}
-	o.explain("a cold Python", declined+"; "+notWarm.Error())
-	status, err := c.cold(script, os.Stdout)
-	if err != nil {
-		return err
-	}
-	return endLike(status)
+	return err
 }
 
-// tryEngine returns why the engine did not serve the task.
-func (o options) tryEngine(script []byte) string {
-	p, err := readPayload(script)
+func (t task) run(ctx context.Context) error {
+	p, err := readPayload(t.script)
 	if err != nil {
-		return err.Error()
+		return endLike(t.runPython(err.Error(), os.Stdout))
 	}
-	return "the engine does not serve " + p.module
+	call := builtin.Task{Module: p.module, Version: p.version, Args: p.args, Settings: t.Settings}
+	declined := cmp.Or(t.NoEngine, p.unusual, preloading())
+	if declined == "" {
+		var result []byte
+		result, declined = builtin.Serve(ctx, call)
+		if declined == "" {
+			t.explain("the engine", p.module)
+			_, err := fmt.Printf("\n%s\n", result)
+			return err
+		}
+	}
+
+	declined = p.module + ": " + declined
+	after := builtin.Observe(ctx, call)
+	if after == nil {
+		return endLike(t.runPython(declined, os.Stdout))
+	}
+	output, err := newCapture()
+	if err != nil {
+		return err
+	}
+	status, err := t.runPython(declined, output.writer)
+	_, _ = os.Stdout.Write(after(output.finish()))
+	return endLike(status, err)
+}
+
+// preloading finds tools such as fakeroot, which would change what Python does but not what the engine does.
+func preloading() string {
+	if os.Getenv("LD_PRELOAD") != "" {
+		return "LD_PRELOAD is set"
+	}
+	return ""
+}
+
+// runPython is given the reason why the engine did not serve the task.
+func (t task) runPython(declined string, stdout *os.File) (syscall.WaitStatus, error) {
+	notWarm := t.NoWarmPython
+	if notWarm == "" {
+		status, err := warm.Job{
+			Session: t.Session, Python: t.python, Script: t.script, Path: t.path, OpenFiles: t.openFiles, Stdout: stdout,
+			Starting: func() { t.explain("a warm Python", declined) },
+		}.Run()
+		if err == nil {
+			return status, nil
+		}
+		notWarm = err.Error()
+	}
+	t.explain("a cold Python", declined+"; "+notWarm)
+	return t.cold(t.script, stdout)
 }
 
 func (o options) explain(route, reason string) {

@@ -98,7 +98,7 @@ class Commands:
             "no_engine": _against_engine() if option("ensure_engine") else "ensure_engine is off",
             "no_warm_python": "" if option("ensure_warm_python") else "ensure_warm_python is off",
             "settings": {
-                "record": option("ensure_record"),
+                "record": option("ensure_record") and option("ensure_engine"),
                 "exclude": option("ensure_record_exclude"),
                 "on_conflict": option("ensure_on_conflict"),
                 "state_file": option("ensure_state_file"),
