@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -68,6 +69,57 @@ func TestQueueWaitIsBounded(t *testing.T) {
 	r.apply(file("../home/f", ""))
 	r.must(dir.Close())
 	r.apply(file("busy/below/f", ""))
+}
+
+func TestOnlyAChangeWaitsForAForeignLock(t *testing.T) {
+	r := newRig(t)
+	settled := file("d/f", "x")
+	r.apply(settled, file("d/edited", "x"))
+	r.Write("d/edited", "by hand")
+	holder := r.holdDir("..")
+
+	causes, done := make(chan string, 1), make(chan error)
+	writer, change := r.engine, r.request(file("d/f", "y"))
+	go func() {
+		_, err := writer.Apply(lock.WithNotice(t.Context(), func(cause string) { causes <- cause }), change)
+		done <- err
+	}()
+	cause := <-causes
+	status, err := r.engine.LockStatus(t.Context())
+	r.must(err)
+	r.want("the cause names the directory", strings.HasSuffix(cause, "holds the kernel lock on "+r.Path("..")), true)
+	if runtime.GOOS == "linux" {
+		r.want("the cause names the holder", strings.Contains(cause, fmt.Sprintf("(pid %d)", os.Getpid())), true)
+		r.want("the status", status.Obstacle, cause)
+	}
+
+	// None of these waits, not even behind the change that does.
+	r.configure(engine.Config{QueueTimeout: time.Nanosecond})
+	lease, err := r.engine.Lock(t.Context(), "apply")
+	r.must(err)
+	r.apply(settled)
+	r.wantDrift("d/edited")
+	r.must(lease.Release())
+
+	r.must(holder.Close())
+	r.must(<-done)
+	r.wantFile("d/f", "y")
+}
+
+func TestOthersMayLockAboveASlowWrite(t *testing.T) {
+	r := newRig(t)
+	r.Write("d/f", "old")
+	flock := r.Command("flock").Path
+	r.apply(file("d/f", "new", "validate", flock+" -n "+r.Dir+" true %s"))
+
+	// The release, holding a directory above, records something meanwhile.
+	release := r.Release().Command("ensure").Path
+	r.Write("site.yml", fmt.Sprintf("resources: [{kind: line, path: %s, line: release}, {kind: dir, path: %s}]", r.Path("d/f"), r.Path("../other")))
+	once := r.Write("once", fmt.Sprintf("test -e %s || %s apply --state-file %s --lock-file %s %s", r.Path("../other"), release, r.State, r.Path("../lock"), r.Path("site.yml")))
+	_, err := r.try(line("d/f", "ours", "validate", "sh "+once+" %s"))
+	r.must(err)
+	r.wantFile("d/f", "new\nrelease\nours\n")
+	r.wantDrift()
 }
 
 func TestLockTimeoutWaitsForTheHolder(t *testing.T) {

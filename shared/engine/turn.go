@@ -189,7 +189,7 @@ func (w *write) recover(ctx context.Context) (err error) {
 	if len(entries) > 0 {
 		w.warn(fmt.Sprintf("an earlier run was interrupted after %d of its %d changes, which are now recorded", len(left.Steps)-len(unmade), len(left.Steps)))
 	}
-	defer w.store.tidy()
+	w.store.tidy()
 	return w.log.Clear(false)
 }
 

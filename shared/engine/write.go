@@ -181,8 +181,8 @@ func (w *write) finish(err *error) {
 		settleErr = fmt.Errorf("the changes were recorded, but clearing up after them failed: %w", settleErr)
 	}
 	if undoErr == nil && w.log != nil {
-		settleErr = errors.Join(settleErr, w.log.Clear(w.final && w.request.newToken() != ""))
 		w.store.tidy()
+		settleErr = errors.Join(settleErr, w.log.Clear(w.final && w.request.newToken() != ""))
 	}
 	if undoErr != nil || settleErr != nil {
 		*err = errors.Join(*err, undoErr, settleErr)

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -138,4 +139,62 @@ func TestRemovalNeverCrossesAMount(t *testing.T) {
 	r.apply(of("tree", "d", "source", "src", "purge", true))
 	r.wantFile("data/precious", "x")
 	r.wantDrift()
+}
+
+func TestBatchThatCannotFinishChangesNothing(t *testing.T) {
+	r := inMountNamespace(t)
+	if r == nil {
+		return
+	}
+	r.mount("tmpfs", "ro", "tmpfs", 0, "")
+	r.Write("ro/f", "old")
+	r.must(os.Mkdir(r.Path("ro/d"), 0o755))
+	r.mount("", "ro", "", unix.MS_REMOUNT|unix.MS_RDONLY, "")
+	r.mount("tmpfs", "small", "tmpfs", 0, "size=1m")
+	r.Write("small/f", strings.Repeat("x", 400<<10))
+	for words, specs := range map[string][]spec{
+		"read-only file system": {
+			of("link", "ro/l", "target", "f"), of("file", "ro/f", "state", "absent"), of("dir", "ro/d", "state", "absent"), of("mode", "ro/f", "mode", "0600"),
+		},
+		"no space left": {line("small/f", "k 1", "backup", true)},
+	} {
+		for _, s := range specs {
+			_ = r.refuse(words, file("a", "first"), s, file("z", "last"))
+		}
+	}
+
+	r.mount("tmpfs", "tiny", "tmpfs", 0, "size=12k")
+	r.configure(engine.Config{StateFile: r.Path("tiny/state.json")})
+	var lines []spec
+	for i := range 300 {
+		lines = append(lines, line("lines", fmt.Sprint("k", i)))
+	}
+	_ = r.refuse("cannot write the state file", lines...)
+}
+
+func TestNoOpAndRemovalWorkOnAFullDisk(t *testing.T) {
+	r := inMountNamespace(t)
+	if r == nil {
+		return
+	}
+	r.mount("tmpfs", "small", "tmpfs", 0, "size=256k")
+	r.Setenv("ENSURE_STATE", r.Path("small/state.json"))
+	r.Write("site.yml", "resources: [{kind: file, path: small/f, content: x}, {kind: file, path: small/d/f, content: x}, {kind: dir, path: small/empty}]")
+	r.MustRun("ensure", "apply", "site.yml")
+	fill := func() { _ = os.WriteFile(r.Path("small/filler"), make([]byte, 1<<20), 0o644) }
+	fill()
+	r.want("a no-op", r.MustRun("ensure", "apply", "site.yml").Stderr, "")
+	for _, args := range [][]string{{"file", "small/f", "--absent"}, {"dir", "small/d", "--absent", "--recursive"}} {
+		fill()
+		r.want("a removal's warnings", r.MustRun("ensure", args...).Stderr, "")
+		r.want("still there", r.Exists(args[1]), false)
+		r.MustRun("ensure", "drift")
+	}
+
+	// This one frees no room for the state file.
+	fill()
+	r.want("warned", strings.Contains(r.MustRun("ensure", "dir", "small/empty", "--absent").Stderr, "no room to record"), true)
+	r.MustRun("ensure", "file", "small/filler", "--absent")
+	r.MustRun("ensure", "dir", "small/empty", "--absent")
+	r.MustRun("ensure", "drift")
 }

@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Parse reads a state file. It refuses whatever it could not write back whole,
 // such as a newer version or an unknown field.
 func Parse(data []byte) (*File, error) {
-	if file := scan(data); file != nil {
+	if file := decodeInPieces(data); file != nil {
 		return file, nil
 	}
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
@@ -43,10 +46,64 @@ func Parse(data []byte) (*File, error) {
 	return nil, fmt.Errorf("it is damaged: %w; repair it or move it aside", err)
 }
 
-// decode takes one entry at a time, which halves the memory for a large file.
-func decode(data []byte) (*File, error) {
+// decodeInPieces reads a large file on all cores, if it has an entry on each line
+// as Bytes writes it. It returns nil for any other, and for any fault, which
+// decode then names.
+func decodeInPieces(data []byte) *File {
+	const pieceSize = 64 << 10
+	head, body, found := bytes.Cut(data, []byte(resourcesOpen))
+	body, closed := bytes.CutSuffix(body, []byte(resourcesClose))
+	if !found || !closed || len(body) < 2*pieceSize {
+		return nil
+	}
+	file, err := decode(slices.Concat(head, []byte(resourcesOpen+resourcesClose)))
+	if err != nil {
+		return nil
+	}
+	var pieces []*File
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for more := true; more; {
+		text, piece := body, &File{}
+		end := bytes.Index(body[min(pieceSize, len(body)):], []byte(entrySeparator))
+		if more = end >= 0; more {
+			text, body = body[:pieceSize+end], body[pieceSize+end+len(entrySeparator):]
+		}
+		pieces = append(pieces, piece)
+		workers.Go(func() error { return piece.decodePiece(text) })
+	}
+	if workers.Wait() != nil {
+		return nil
+	}
+	for _, piece := range pieces {
+		file.records = append(file.records, piece.records...)
+	}
+	if file.sort() != nil {
+		return nil
+	}
+	return file
+}
+
+func (f *File) decodePiece(text []byte) error {
+	decoder := newDecoder(slices.Concat([]byte("["), text, []byte("]")))
+	if err := f.decodeEntries(decoder); err != nil {
+		return err
+	}
+	if _, err := decoder.Token(); err != io.EOF || len(f.records) == 0 {
+		return errors.New("expected entries alone")
+	}
+	return nil
+}
+
+func newDecoder(data []byte) *json.Decoder {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
+	return decoder
+}
+
+// decode takes one entry at a time, which halves the memory for a large file.
+func decode(data []byte) (*File, error) {
+	decoder := newDecoder(data)
 	if token, _ := decoder.Token(); token != json.Delim('{') {
 		return nil, errors.New("expected a JSON object")
 	}
@@ -69,13 +126,17 @@ func decode(data []byte) (*File, error) {
 	if file.records == nil {
 		return nil, errors.New(`it has no "resources"`)
 	}
-	slices.SortFunc(file.records, byPath)
-	for i := 1; i < len(file.records); i++ {
-		if path := file.records[i].Path; path == file.records[i-1].Path {
-			return nil, fmt.Errorf("%s has two entries", path)
+	return file, file.sort()
+}
+
+func (f *File) sort() error {
+	slices.SortFunc(f.records, byPath)
+	for i := 1; i < len(f.records); i++ {
+		if path := f.records[i].Path; path == f.records[i-1].Path {
+			return fmt.Errorf("%s has two entries", path)
 		}
 	}
-	return file, nil
+	return nil
 }
 
 func (f *File) decodeField(decoder *json.Decoder, name json.Token) error {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -66,21 +67,41 @@ func TestUnderStopsAtTheDirectorysEdge(t *testing.T) {
 	}
 }
 
-func FuzzScanAgreesWithDecode(f *testing.F) {
-	full, _ := os.ReadFile("testdata/version1.json")
-	var plain File
-	claim := Claim{Manager: "m", Kind: "line", Key: "k", Digest: "d", Mode: "0644", Owner: "o", Group: "g"}
-	plain.Update(map[string]*Entry{"/a": {Path: "/a", Type: TypeFile, Claims: []Claim{claim, claim}}, `/b"`: {Path: `/b"`, Type: TypeDir}})
-	for _, seed := range [][]byte{full, plain.Bytes()} {
-		if f.Add(seed); scan(seed) == nil {
-			f.Fatalf("scan does not take what Bytes writes:\n%s", seed)
+func TestLargeFileIsReadInPiecesAlike(t *testing.T) {
+	entries := map[string]*Entry{}
+	for i := range 3000 {
+		path := fmt.Sprint("/srv/", i)
+		entries[path] = &Entry{Path: path, Type: TypeFile, Claims: []Claim{{Manager: "m", Kind: "line", Key: entrySeparator}}}
+	}
+	want := new(File).With(entries).Bytes()
+	if file := decodeInPieces(want); file == nil || !bytes.Equal(file.Bytes(), want) {
+		t.Fatal("the file is not read back in pieces")
+	}
+	for damage, words := range map[[2]string]string{
+		{`"/srv/999"`, `"/srv/1"`}:                                          "two entries",
+		{`"/srv/999"`, `"/srv/999", "note": 1`}:                             "resource 3000: json: unknown field",
+		{"}]}" + resourcesClose, "}]},\n    " + resourcesClose}:             "line 3006",
+		{`{"path":"/srv/999"`, `{"path":"/x","type":"dir"}] [{"path":"/y"`}: "line 3004",
+	} {
+		_, err := Parse(bytes.Replace(want, []byte(damage[0]), []byte(damage[1]), 1))
+		if err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("%q gives %v, want %q", damage[1], err, words)
 		}
 	}
+}
+
+func FuzzWhatParsesIsWrittenBackWhole(f *testing.F) {
+	full, _ := os.ReadFile("testdata/version1.json")
+	f.Add(full)
+	f.Add([]byte(`{"resources": [{"path": "/b/", "type": "dir"}, {"path": "/a", "type": "link", "claims": []}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if fast := scan(data); fast != nil {
-			if slow, err := decode(data); err != nil || !bytes.Equal(fast.Bytes(), slow.Bytes()) {
-				t.Errorf("scan gives\n%s\nbut decode differs: %v", fast.Bytes(), err)
-			}
+		file, err := Parse(data)
+		if err != nil {
+			return
+		}
+		again, err := Parse(file.Bytes())
+		if err != nil || !bytes.Equal(again.Bytes(), file.Bytes()) {
+			t.Errorf("%s is not read back: %v", file.Bytes(), err)
 		}
 	})
 }

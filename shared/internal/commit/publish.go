@@ -115,11 +115,11 @@ func (c *Change) overwrite() error {
 		}
 		c.Warning = fmt.Sprintf("%s %s, so it was written in place, which is not atomic; %v", c.Path, why, AcceptInPlace)
 	}
+	c.Done = true // from here on, there is something to undo
 	rescue, err := c.step.markTorn()
 	if err != nil {
 		return err
 	}
-	c.Done = true // from the first byte on, there is something to undo
 	if err := fsys.Overwrite(c.Path, c.step.hidden(tempSuffix), c.step.After); err != nil {
 		return err
 	}

@@ -38,7 +38,11 @@ func (t Type) Noun() string {
 
 // Attrs are the low twelve bits of a mode, and the owners. In a change, Leave
 // keeps what is there, or what the kernel gives a new file.
-type Attrs struct{ Mode, UID, GID int }
+type Attrs struct {
+	Mode int `json:"mode"`
+	UID  int `json:"uid"`
+	GID  int `json:"gid"`
+}
 
 // Leave is the value of a field of Attrs that is not to be set.
 const Leave = -1

@@ -67,7 +67,7 @@ func (l *Log) Close() {
 	defer queue.Unlock(l.file)
 	log, _ := fsys.Lstat(l.file.Name())
 	switch recorded, _ := fsys.Lstat(l.stateFile); {
-	case !l.writing || log.Size > 0:
+	case !l.writing || log.Size > 0 || log.UID != os.Geteuid():
 	case recorded.Type == fsys.Missing:
 		_ = fsys.Remove(l.file.Name(), fsys.File)
 	case recorded.UID != log.UID:
