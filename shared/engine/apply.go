@@ -65,7 +65,7 @@ func (e *Engine) execute(ctx context.Context, request Request, makePlan planner)
 	defer crash.Recover(&err)
 	op := &operation{Engine: e, request: request, planner: makePlan, lockDeadline: time.Now().Add(e.config.LockTimeout)}
 	if request.Check {
-		recorded, leave, err := e.look(ctx, &e.store)
+		recorded, leave, err := e.look(ctx, e.store)
 		if err != nil {
 			return report, err
 		}

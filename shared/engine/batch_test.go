@@ -117,7 +117,7 @@ func TestTree(t *testing.T) {
 	_ = r.refuse("and so the source", of("tree", "src/inner", "source", "src"))
 	_ = r.refuse("not a directory", of("tree", "x", "source", "src/skip.log"))
 	r.apply(of("tree", "dst", "state", "absent", "recursive", true))
-	r.want("claims", r.claims(), []string(nil))
+	r.want("claims", r.claims(), []string{"absent: dst cli tree"})
 }
 
 func TestNewPathInAPurgedTreeMustBeExcluded(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 
 // List implements Host. With no state file, it returns nothing.
 func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.Entry, err error) {
-	recorded, leave, err := e.look(ctx, &e.store)
+	recorded, leave, err := e.look(ctx, e.store)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@ package engine_test
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -115,17 +117,21 @@ func TestClaimsAreReleased(t *testing.T) {
 	r.must(os.Remove(r.Path("gone")))
 	_, err := r.try(of("dir", "d", "state", "absent"))
 	r.must(err)
-	r.want("claims", r.claims(), []string{"f cli line a", "gone cli file"})
+	present := func() []string {
+		return slices.DeleteFunc(r.claims(), func(c string) bool { return strings.HasPrefix(c, "absent:") })
+	}
+	r.want("claims", present(), []string{"f cli line a", "gone cli file"})
 	_, err = r.engine.Forget(t.Context(), engine.Selector{Gone: true})
 	r.must(err)
-	r.want("claims after a prune", r.claims(), []string{"f cli line a"})
+	r.want("claims after a prune", present(), []string{"f cli line a"})
 }
 
 func TestUnusableStateFileStopsEverything(t *testing.T) {
 	r := newRig(t)
 	for content, words := range map[string]string{
 		"":                                "damaged",
-		`{"name": "some other file"}`:     "unknown field",
+		`{"name": "some other file"}`:     "not a state file",
+		`{"resources": [], "name": 1}`:    "unknown field",
 		`{"version": 2, "resources": []}`: "upgrade ensure",
 	} {
 		r.Write(r.State, content)

@@ -117,18 +117,20 @@ type scenario func(*rig) engine.Request
 
 func mixedBatch(r *rig) engine.Request {
 	r.apply(file("claimed", "1"), file("gone", "gone"))
-	for _, name := range []string{"replaced", "edited", "private", "old/sub/a", "old/caf\xe9", "shut/f"} {
+	for _, name := range []string{"replaced", "edited", "private", "was-file", "old/sub/a", "old/caf\xe9", "shut/f"} {
 		r.Write(name, "old "+name+"\n")
 	}
 	r.must(os.Link(r.Write("linked", "a long first version\n"), r.Path("twin")))
 	r.must(os.Link(r.Path("old/sub/a"), r.Path("old/b")))
 	r.must(os.Symlink("edited", r.Path("moved")))
+	r.must(os.Symlink("private", r.Path("was-link")))
 	r.t.Cleanup(func() { r.chmod("shut", 0o755) })
 	return r.request(
 		file("claimed", "2"), file("replaced", "new", "mode", "0640", "backup", true), line("edited", "k 1", "validate", "true %s"),
 		file("linked", "short\n", "in_place", true), file("new/deep/f", "new"), of("link", "moved", "target", "replaced"),
 		of("link", "link", "target", "edited"), of("file", "gone", "state", "absent", "backup", true), of("mode", "private", "mode", "0600"),
 		of("dir", "old", "state", "absent", "recursive", true), of("dir", "shut", "mode", "0555"), file("shut/f", "new"),
+		of("link", "was-file", "target", "edited", "force", true), file("was-link", "new", "follow", false, "backup", true),
 	)
 }
 
@@ -255,22 +257,26 @@ func TestKillAtEveryChange(t *testing.T) {
 }
 
 func TestKillWhilePuttingBackOrRecovering(t *testing.T) {
-	for _, setUp := range []scenario{mixedBatch, create} {
+	for _, name := range []string{"mixed batch", "create"} {
+		setUp := scenarios[name]
 		want := undisturbed(t, setUp)
 		last := want.recordedAt()
 		for _, recovering := range []bool{false, true} {
-			for at, killed := int64(1), true; killed; at++ {
-				r := newRig(t)
-				request := setUp(r)
-				before := r.contents()
-				if recovering {
-					r.kill(doomed{Request: request, At: last - 4})
-					killed = r.kill(doomed{Request: r.request(of("file", "none", "state", "absent")), At: at})
-				} else {
-					killed = r.kill(doomed{Request: request, FailAt: last, At: last + at})
+			t.Run(fmt.Sprint(name, "/recovering=", recovering), func(t *testing.T) {
+				t.Parallel()
+				for at, killed := int64(1), true; killed; at++ {
+					r := newRig(t)
+					request := setUp(r)
+					before := r.contents()
+					if recovering {
+						r.kill(doomed{Request: request, At: last - 6})
+						killed = r.kill(doomed{Request: r.request(of("file", "none", "state", "forgotten")), At: at})
+					} else {
+						killed = r.kill(doomed{Request: request, FailAt: last, At: last + at})
+					}
+					r.wantRecovery(request, before, want)
 				}
-				r.wantRecovery(request, before, want)
-			}
+			})
 		}
 	}
 }

@@ -31,18 +31,18 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Rep
 		return report, err
 	}
 	// A store of its own holds up no writer in this process either.
-	own := &store{path: e.config.StateFile}
+	own := newStore(e.config.StateFile, false)
 	recorded, err := own.load()
 	if err != nil {
 		return report, err
 	}
-	if own.raw == nil {
+	if !own.present.exists() {
 		if log, _ := fsys.Lstat(own.path + intent.Suffix); log.Size > 0 { // the first write has not ended
 			return e.confirmDrift(ctx, own, query)
 		}
 		return report, fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, own.path)
 	}
-	own.raw = nil // to keep memory down on a large state file
+	own.present.raw = nil // to keep memory down on a large state file
 	report, err = e.checker().Check(ctx, recorded, query)
 	report.Unmatched = unmatched(recorded, asked)
 	if err != nil || len(report.Entries) == 0 {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +32,7 @@ type Engine struct {
 
 	// busy holds a value while an operation uses the store.
 	busy  chan struct{}
-	store store
+	store *store
 }
 
 var _ Host = (*Engine)(nil)
@@ -51,7 +52,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the lock file: %w", err)
 	}
-	e := &Engine{config: config, busy: make(chan struct{}, 1), store: store{path: config.StateFile, inMemory: config.Record != nil && !*config.Record}}
+	e := &Engine{config: config, busy: make(chan struct{}, 1), store: newStore(config.StateFile, config.Record != nil && !*config.Record)}
 	e.lockID.Store(new(cmp.Or(config.LockID, os.Getenv(lock.EnvID))))
 	// The state file's lock keeps others off a name that is made from its path.
 	tag := digest.Of(config.StateFile)
@@ -98,9 +99,12 @@ func (e *Engine) Stats() Stats {
 
 // owns reports whether path is one of the engine's own files.
 func (e *Engine) owns(path string) bool {
-	own := []string{e.config.StateFile, e.config.StateFile + intent.Suffix, e.config.LockFile, e.lockTemp}
-	return slices.Contains(own, path) || fsys.Within(path, e.config.StateFile+originalsSuffix) ||
-		filepath.Dir(path) == filepath.Dir(own[0]) && path == commit.TempName(own[0])
+	name, isBeside := strings.CutPrefix(path, e.config.StateFile)
+	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix}, name) || fsys.Within(path, e.config.StateFile+originalsSuffix) {
+		return true
+	}
+	return path == e.config.LockFile || path == e.lockTemp ||
+		filepath.Dir(path) == filepath.Dir(e.store.path) && slices.Contains([]string{commit.TempName(e.store.path), commit.TempName(e.store.path + absentSuffix)}, path)
 }
 
 // needs reports whether removing path would take the engine's own files along.

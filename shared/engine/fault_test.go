@@ -41,7 +41,7 @@ func TestHardLinksAreRemovedTogether(t *testing.T) {
 		r.must(os.MkdirAll(filepath.Dir(r.Path(name)), 0o755))
 		r.must(os.Link(r.Write("stays", "x"), r.Path(name)))
 	}
-	r.apply(of("dir", "d", "state", "absent", "recursive", true), of("tree", "dst", "source", "src", "purge", true),
+	r.apply(of("dir", "d", "state", "absent", "recursive", true), of("tree", "dst", "source", "src", "purge", true, "force", true),
 		of("file", "x", "state", "absent"), of("file", "y", "state", "absent"))
 	r.want("files", r.names(), []string{"dst", "dst/kept", "src", "src/kept", "stays"})
 	r.wantFile("stays", "x")

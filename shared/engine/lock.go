@@ -19,7 +19,7 @@ import (
 func (e *Engine) LockStatus(context.Context) (lock.Status, error) {
 	status, err := lockfile.Inspect(e.config.LockFile)
 	dirs := e.store.dirs()
-	if recorded, err := (&store{path: e.store.path, inMemory: e.store.inMemory}).load(); err == nil {
+	if recorded, err := newStore(e.store.path, e.store.inMemory).load(); err == nil {
 		for entry := range recorded.Under("/") {
 			dirs = append(dirs, filepath.Dir(entry.Path))
 		}

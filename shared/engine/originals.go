@@ -69,16 +69,17 @@ func (s *store) restoreOriginals() error {
 	return fsys.SyncDir(s.originalsDir())
 }
 
-// tidy removes the staged state file, and the originals that no claim refers
+// tidy removes the staged state files, and the originals that no claim refers
 // to. What it cannot remove, the next write tries again.
 func (s *store) tidy() {
-	s.removeTemp()
+	s.present.removeTemp()
+	s.absent.removeTemp()
 	names, _ := fsys.Names(s.originalsDir())
 	if len(names) == 0 {
 		return
 	}
 	needed := map[string]bool{}
-	for entry := range s.file.Under("/") {
+	for entry := range s.all.Under("/") {
 		for _, claim := range entry.Claims {
 			if claim.Origin != nil {
 				needed[claim.Origin.Saved] = true

@@ -200,6 +200,9 @@ func (r *rig) claims() (claims []string) {
 	for _, entry := range r.entries() {
 		for _, c := range entry.Claims {
 			text := strings.Join([]string{entry.Path, c.Manager, c.Kind, c.Key}, " ")
+			if c.Absent {
+				text = "absent: " + text
+			}
 			claims = append(claims, strings.TrimSpace(strings.ReplaceAll(text, r.Dir+"/", "")))
 		}
 	}

@@ -1,18 +1,16 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -20,54 +18,71 @@ import (
 
 const (
 	lockSuffix   = ".lock"
-	maxStateSize = 1 << 30
+	absentSuffix = ".absent"
 )
 
-// A store is the state file, and the originals beside it.
+// A store is the state file, and the files beside it.
 type store struct {
 	path     string
 	inMemory bool
-
-	file *state.File
-	// raw is what file was read from or written as, and info how it stood then.
-	// Nil means no file.
-	raw  []byte
-	info fsys.Info
+	records
 
 	writes, nanoseconds atomic.Int64
 }
 
+// Records are the claims, and the two files that hold them. The claims that
+// something is absent are kept apart, since older releases would misread them.
+type records struct {
+	all             *state.File
+	present, absent stateFile
+}
+
+// absences returns none once the state file has been removed or moved aside.
+func (r *records) absences() *state.File {
+	if r.absent.exists() && !r.present.exists() {
+		return &state.File{}
+	}
+	return r.absent.entries
+}
+
+func newStore(path string, inMemory bool) *store {
+	return &store{path: path, inMemory: inMemory, records: records{&state.File{}, stateFile{path: path}, stateFile{path: path + absentSuffix}}}
+}
+
 func (s *store) timeSince(start time.Time) { s.nanoseconds.Add(int64(time.Since(start))) }
 
-// load always reads the bytes, and parses them only if they differ.
-func (s *store) load() (file *state.File, err error) {
+func (s *store) load() (*state.File, error) {
+	if s.inMemory {
+		return s.all, nil
+	}
 	defer s.timeSince(time.Now())
-	var data []byte
-	if !s.inMemory {
-		s.info, _ = fsys.Lstat(s.path)
-		data, err = fsys.ReadFile(s.path, maxStateSize)
+	next := s.records
+	presentChanged, err := next.present.load()
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("cannot read the state file: %w", err)
-	case s.file != nil && (s.inMemory || data != nil && s.raw != nil && bytes.Equal(data, s.raw)):
-		return s.file, nil
-	case data == nil:
-		file = &state.File{}
-	default:
-		if file, err = state.Parse(data); err != nil {
-			return nil, fmt.Errorf("cannot use the state file %s: %w", s.path, err)
+	absentChanged, err := next.absent.load()
+	if err != nil {
+		return nil, err
+	}
+	if presentChanged || absentChanged {
+		joined := map[string]*state.Entry{}
+		for entry := range next.absences().Under("/") {
+			both := *entry
+			if present := next.present.entries.Get(entry.Path); present != nil {
+				both = *present
+				both.Claims = slices.Concat(present.Claims, entry.Claims)
+			}
+			joined[entry.Path] = &both
 		}
+		next.all = next.present.entries.With(joined)
 	}
-	s.file, s.raw = file, data
-	return file, nil
+	s.records = next
+	return s.all, nil
 }
 
-// isStale reports whether the file has been written since it was loaded.
-func (s *store) isStale() bool {
-	now, _ := fsys.Lstat(s.path)
-	return !s.inMemory && now != s.info
-}
+// isStale reports whether the records have been written since they were loaded.
+func (s *store) isStale() bool { return !s.inMemory && (s.present.isStale() || s.absent.isStale()) }
 
 // dirs returns the directory whose lock covers the store, if it has one.
 func (s *store) dirs() []string {
@@ -81,71 +96,60 @@ func (s *store) unwritable(err error) error {
 	return fmt.Errorf("cannot write the state file %s, so nothing was changed (%w): %w", s.path, option.Advice("set {state_file}, or {record=false}"), err)
 }
 
-// A stagedState is the next state file. Data is nil if there is none to rename.
-type stagedState struct {
-	file *state.File
-	data []byte
-}
-
-// stage saves originals, and writes the next state file out of sight.
-func (s *store) stage(ctx context.Context, file *state.File, entries map[string]*state.Entry, originals map[string]*view.Content) (*stagedState, error) {
-	if err := s.saveOriginals(ctx, originals); err != nil {
-		return nil, err
+// stage saves originals, and writes out of sight each file that would differ.
+func (s *store) stage(ctx context.Context, entries map[string]*state.Entry, originals map[string]*view.Content) (next records, err error) {
+	next = s.records
+	next.all = s.all.With(entries)
+	if err := s.saveOriginals(ctx, originals); err != nil || s.inMemory {
+		return next, err
 	}
 	defer s.timeSince(time.Now())
-	next := &stagedState{file: file.With(entries)}
-	if next.file == file || s.inMemory {
-		return next, nil
+	presentParts, absentParts := map[string]*state.Entry{}, map[string]*state.Entry{}
+	for path, entry := range entries {
+		presentParts[path], absentParts[path] = intent.Split(entry)
+		// An entry that was written by hand stays, and its digest covers what is absent.
+		if was := s.present.entries.Get(path); was != nil && len(was.Claims) == 0 && presentParts[path] == nil && entry != nil && entry.SHA256 != "" {
+			presentParts[path], absentParts[path] = &state.Entry{Path: path, Type: entry.Type, SHA256: entry.SHA256}, nil
+			next.all = next.all.With(map[string]*state.Entry{path: presentParts[path]})
+		}
 	}
-	next.file.AppliedAt = time.Now()
-	next.data = next.file.Bytes()
-	return next, s.writeTemp(ctx, next.data)
+	present, absent := s.present.entries.With(presentParts), s.absences().With(absentParts)
+	if absent != s.absent.entries {
+		next.absent, err = s.absent.stage(ctx, absent, s.present.info)
+		if !s.present.exists() { // the other files are there only beside the state file
+			present = new(*present)
+		}
+	}
+	if err == nil && present != s.present.entries {
+		next.present, err = s.present.stage(ctx, present, s.present.info)
+	}
+	return next, err
 }
 
-// writeTemp keeps the file's owner, so that a run under sudo does not lock a
-// user out of their own state.
-func (s *store) writeTemp(ctx context.Context, data []byte) error {
-	temp := fsys.NewFile{Path: commit.TempName(s.path), Name: s.path, Perm: 0o600, Attrs: fsys.Private}
-	if s.info.Type == fsys.File && os.Geteuid() == 0 {
-		temp.Attrs.UID, temp.Attrs.GID = s.info.UID, s.info.GID
-	}
-	s.removeTemp()
-	return temp.Create(ctx, bytes.NewReader(data))
-}
-
-func (s *store) removeTemp() { _ = fsys.RemoveAll(commit.TempName(s.path)) }
-
-// commit puts the staged file in place durably, or leaves the old one.
-func (s *store) commit(next *stagedState) error {
+// commit puts the staged files in place durably, or leaves the old ones.
+func (s *store) commit(next records) (err error) {
 	defer s.timeSince(time.Now())
-	if next.data != nil {
-		if err := fsys.Rename(commit.TempName(s.path), s.path); err != nil {
-			return err
-		}
-		if err := fsys.SyncDir(filepath.Dir(s.path)); err != nil {
-			return errors.Join(err, s.putBack())
-		}
-		s.raw = next.data
-		s.info, _ = fsys.Lstat(s.path)
+	absentDiffers, presentDiffers := next.absent.entries != s.absent.entries, next.present.entries != s.present.entries
+	if absentDiffers {
+		err = next.absent.publish()
+	}
+	if err == nil && presentDiffers {
+		err = next.present.publish()
+	}
+	if err == nil && (absentDiffers || presentDiffers) {
+		err = fsys.SyncDir(filepath.Dir(s.path))
 		s.writes.Add(1)
 	}
-	s.file = next.file
+	if err != nil {
+		return errors.Join(err, s.present.putBack(), s.absent.putBack())
+	}
+	s.records = next
 	return nil
-}
-
-func (s *store) putBack() error {
-	if s.raw == nil {
-		return fsys.Remove(s.path, fsys.File)
-	}
-	if err := s.writeTemp(context.Background(), s.raw); err != nil {
-		return err
-	}
-	return fsys.Rename(commit.TempName(s.path), s.path)
 }
 
 // save records entries whose changes have been made.
 func (s *store) save(ctx context.Context, entries map[string]*state.Entry) error {
-	next, err := s.stage(ctx, s.file, entries, nil)
+	next, err := s.stage(ctx, entries, nil)
 	if err != nil {
 		return err
 	}

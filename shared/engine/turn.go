@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -44,10 +43,11 @@ func (e *Engine) leave(log *intent.Log) {
 // lock takes the directories that an earlier try found busy, and then the state
 // file. Nobody waits for a directory while holding the state file, so a foreign
 // lock holds up only the writes that it covers.
-func (w *write) lock(ctx context.Context) (err error) {
+func (w *write) lock(ctx context.Context) error {
 	for {
 		warnings, err := w.awaitUnlocked(ctx, w.lockDeadline, false)
-		if w.warn(warnings...); err != nil {
+		w.warn(warnings...)
+		if err != nil {
 			return err
 		}
 		if err := w.turn.Wait(w.announcing(ctx), w.dirs, time.Now().Add(w.config.QueueTimeout)); err != nil {
@@ -124,8 +124,10 @@ func (w *write) littered() (paths []string) {
 	if w.swept {
 		return nil
 	}
-	if !w.store.inMemory && commit.HasLeftovers(w.store.path) {
-		paths = append(paths, w.store.path)
+	for _, path := range []string{w.store.present.path, w.store.absent.path} {
+		if !w.store.inMemory && commit.HasLeftovers(path) {
+			paths = append(paths, path)
+		}
 	}
 	for path, entry := range w.plan.Entries {
 		if (entry == nil || entry.Type != state.TypeDir) && commit.HasLeftovers(path) {
@@ -146,80 +148,4 @@ func isSlow(batch commit.Batch) bool {
 		}
 	}
 	return size > quickBytes || len(batch) > quickChanges || slices.ContainsFunc(batch, (*commit.Change).Validates)
-}
-
-func onlyRemoves(batch commit.Batch) bool {
-	return !slices.ContainsFunc(batch, func(c *commit.Change) bool { return c.After.Type != fsys.Missing })
-}
-
-// recover loads the state file, and records in it what an interrupted run did.
-// Where it cannot, the plan still sees that run's claims.
-func (w *write) recover(ctx context.Context) (err error) {
-	left, own, err := readLog(w.log)
-	if err != nil {
-		return err
-	}
-	if left != nil {
-		w.dirs = slices.Concat(w.dirs, left.Dirs(), w.store.dirs())
-		w.unrecovered = w.turn.Try(w.dirs)
-	}
-	if w.state, err = w.store.load(); err != nil || left == nil {
-		return err
-	}
-	unmade := left.Unmade()
-	if own && w.unrecovered == nil {
-		var warnings []string
-		unmade, warnings = commit.Recover(left.Steps, left.Staged != nil)
-		w.warn(warnings...)
-	}
-	entries := left.Entries(w.state, unmade)
-	w.state = w.state.With(entries)
-	if w.unrecovered != nil {
-		return nil
-	}
-	err = w.store.restoreOriginals()
-	if err == nil {
-		err = w.store.save(ctx, entries)
-	}
-	if err != nil {
-		w.unrecovered = w.store.unwritable(err)
-		return nil
-	}
-	w.state = w.store.file
-	if len(entries) > 0 {
-		w.warn(fmt.Sprintf("an earlier run was interrupted after %d of its %d changes, which are now recorded", len(left.Steps)-len(unmade), len(left.Steps)))
-	}
-	w.store.tidy()
-	return w.log.Clear(false)
-}
-
-func readLog(log *intent.Log) (left *intent.Intent, own bool, err error) {
-	if log == nil {
-		return nil, false, nil
-	}
-	return log.Read()
-}
-
-// look is the start of an operation that writes nothing. It returns the state as
-// the next write will find it, and keeps this state file's writers out until
-// leave is called.
-func (e *Engine) look(ctx context.Context, s *store) (file *state.File, leave func(), err error) {
-	log, err := e.enter(ctx, false)
-	if err != nil {
-		return nil, nil, err
-	}
-	left, _, err := readLog(log)
-	// Drift keeps no bytes to compare, and its file was loaded a moment ago.
-	file = s.file
-	if err == nil && (file == nil || s.raw != nil || s.isStale()) {
-		file, err = s.load()
-	}
-	if err != nil {
-		e.leave(log)
-		return nil, nil, err
-	}
-	if left != nil {
-		file = file.With(left.Entries(file, left.Unmade()))
-	}
-	return file, func() { e.leave(log) }, nil
 }

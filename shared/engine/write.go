@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
@@ -30,11 +31,11 @@ type write struct {
 	plan    *plan.Plan
 	batch   commit.Batch
 	updates []intent.Update
-	next    *stagedState
+	next    records
 
 	// begun is set once there may be something to put back, and final once
-	// nothing may be. With noRoom, a removal goes on without its log.
-	begun, final, noRoom bool
+	// nothing may be. An unlogged removal is recorded afterwards, if it can be.
+	begun, final, unlogged bool
 }
 
 // errAgain ends a try that has changed nothing, and whose plan may be out of date.
@@ -90,7 +91,7 @@ func (w *write) stage(ctx context.Context) error {
 	}
 	w.begun = true
 	if w.logs() {
-		if err := w.checkRoom(w.log.Begin(steps)); err != nil {
+		if err := w.tolerate(w.log.Begin(steps)); err != nil {
 			return err
 		}
 	}
@@ -111,36 +112,40 @@ func (w *write) stage(ctx context.Context) error {
 // writeIntent makes durable all that is needed to record the changes or to undo
 // them. The next state file is written whole, so it is known to fit.
 func (w *write) writeIntent(ctx context.Context) (err error) {
-	w.next, err = w.store.stage(ctx, w.state, w.plan.Entries, w.plan.Originals)
+	w.next, err = w.store.stage(ctx, w.plan.Entries, w.plan.Originals)
 	if err == nil && w.logs() {
 		err = w.log.Commit(intent.Staged{Updates: w.updates, NewToken: w.request.newToken()})
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := w.checkRoom(err); err != nil {
+	if err := w.tolerate(err); err != nil {
 		return err
 	}
 	return w.batch.Verify()
 }
 
-func (w *write) logs() bool { return len(w.batch) > 0 && !w.store.inMemory && !w.noRoom }
+func (w *write) logs() bool { return len(w.batch) > 0 && !w.store.inMemory && !w.unlogged }
 
-// checkRoom explains an error in writing our own files. A full disk does not
-// stop a run that adds nothing to it, since removing is how room is made.
-func (w *write) checkRoom(err error) error {
+// tolerate explains an error in writing our own files. It does not stop a run
+// that only removes, if the disk is full, since that is how room is made, or if
+// no more would be recorded than that something is absent.
+func (w *write) tolerate(err error) error {
 	if err == nil {
 		return nil
 	}
-	if fsys.IsFull(err) && w.request.Instance == nil && (len(w.request.Specs) > 0 || len(w.batch) > 0) && onlyRemoves(w.batch) {
-		w.noRoom = true
+	onlyRemoves := !slices.ContainsFunc(w.batch, func(c *commit.Change) bool { return c.After.Exists() })
+	onlyAbsences := !slices.ContainsFunc(w.updates, intent.Update.ChangesPresent)
+	isPlain := len(w.request.Specs) > 0 && w.request.Instance == nil
+	if onlyRemoves && (isPlain && onlyAbsences || fsys.IsFull(err) && (isPlain || len(w.batch) > 0)) {
+		w.unlogged = true
 		return nil
 	}
 	return w.store.unwritable(err)
 }
 
 func (w *write) record(ctx context.Context) (err error) {
-	if w.noRoom {
+	if w.unlogged {
 		return w.recordAfterRemoving(ctx)
 	}
 	if err := w.store.commit(w.next); err != nil {
@@ -155,12 +160,20 @@ func (w *write) recordAfterRemoving(ctx context.Context) error {
 	if err := w.batch.Settle(); err != nil {
 		return err
 	}
-	err := w.store.save(context.WithoutCancel(ctx), w.plan.Entries)
-	if fsys.IsFull(err) {
-		w.warn(fmt.Sprintf("the state file %s has no room to record this; run it again when there is some", w.store.path))
-		return nil
+	// What little room there is goes to the state file first.
+	present := map[string]*state.Entry{}
+	for path, entry := range w.plan.Entries {
+		present[path], _ = intent.Split(entry)
 	}
-	return err
+	ctx = context.WithoutCancel(ctx)
+	err := w.store.save(ctx, present)
+	if err == nil {
+		err = w.store.save(ctx, w.plan.Entries)
+	}
+	if err != nil {
+		w.warn(fmt.Sprintf("this is not fully recorded until it is run again: %v", err))
+	}
+	return nil
 }
 
 // finish leaves the write done or undone, with no hidden file. The log stays

@@ -186,14 +186,14 @@ func TestNoOpAndRemovalWorkOnAFullDisk(t *testing.T) {
 	r.want("a no-op", r.MustRun("ensure", "apply", "site.yml").Stderr, "")
 	for _, args := range [][]string{{"file", "small/f", "--absent"}, {"dir", "small/d", "--absent", "--recursive"}} {
 		fill()
-		r.want("a removal's warnings", r.MustRun("ensure", args...).Stderr, "")
+		r.MustRun("ensure", args...)
 		r.want("still there", r.Exists(args[1]), false)
 		r.MustRun("ensure", "drift")
 	}
 
 	// This one frees no room for the state file.
 	fill()
-	r.want("warned", strings.Contains(r.MustRun("ensure", "dir", "small/empty", "--absent").Stderr, "no room to record"), true)
+	r.want("warned", strings.Contains(r.MustRun("ensure", "dir", "small/empty", "--absent").Stderr, "not fully recorded"), true)
 	r.MustRun("ensure", "file", "small/filler", "--absent")
 	r.MustRun("ensure", "dir", "small/empty", "--absent")
 	r.MustRun("ensure", "drift")

@@ -17,6 +17,8 @@ const Version = 1
 var (
 	// ErrMissing is wrapped when a state file that must exist does not.
 	ErrMissing = errors.New("no state file")
+	// ErrNotState is wrapped when a file holds something else altogether.
+	ErrNotState = errors.New("it is not a state file of ensure")
 	// ErrConflict is wrapped when a change would break another manager's claim.
 	ErrConflict = errors.New("conflicting claim")
 )
@@ -102,6 +104,9 @@ func (f *File) Update(entries map[string]*Entry) (changed bool) {
 
 // With returns a copy that is updated with entries, or f itself if none differs.
 func (f *File) With(entries map[string]*Entry) *File {
+	if len(entries) == 0 {
+		return f
+	}
 	next := &File{AppliedAt: f.AppliedAt, records: slices.Clone(f.records)}
 	if !next.Update(entries) {
 		return f

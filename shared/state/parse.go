@@ -37,6 +37,9 @@ func Parse(data []byte) (*File, error) {
 	if header.Version > Version {
 		return nil, fmt.Errorf("it has version %d, but this release reads up to version %d; upgrade ensure", header.Version, Version)
 	}
+	if !resembles(data) {
+		return nil, ErrNotState
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](wholeErr); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
 	}
@@ -44,6 +47,15 @@ func Parse(data []byte) (*File, error) {
 		err = errors.New("expected UTF-8, not UTF-16")
 	}
 	return nil, fmt.Errorf("it is damaged: %w; repair it or move it aside", err)
+}
+
+// resembles reports whether data may once have been a state file. What a crash
+// leaves of one is empty, or zeros, or its start.
+func resembles(data []byte) bool {
+	text := strings.Join(strings.Fields(strings.ReplaceAll(string(data[:min(len(data), 1024)]), "\x00", "")), "")
+	text = strings.TrimLeft(text, "\xff\xfe")
+	hasField := strings.Contains(text, `"resources"`) || strings.Contains(text, `"applied_at"`)
+	return strings.HasPrefix(`{"version":1,"applied_at"`, text) || strings.HasPrefix(text, "{") && hasField
 }
 
 // decodeInPieces reads a large file on all cores, if it has an entry on each line

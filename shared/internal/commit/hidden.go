@@ -26,6 +26,9 @@ var suffixes = []string{tempSuffix, undoSuffix, backupSuffix, checkSuffix, rescu
 // TempName is where path's next version is written.
 func TempName(path string) string { return fsys.Sibling(path, tempSuffix) }
 
+// IsHidden reports whether path has the name of one of our hidden files.
+func IsHidden(path string) bool { return slices.Contains(suffixes, filepath.Ext(path)) }
+
 // HasLeftovers reports whether any hidden file stands beside path.
 func HasLeftovers(path string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return exists(fsys.Sibling(path, suffix)) })

@@ -78,7 +78,7 @@ func (c *Change) replace() error {
 		return err
 	}
 	err := fsys.Rename(c.step.hidden(tempSuffix), c.Path)
-	if errors.Is(err, syscall.EBUSY) { // older kernels give a bind mount away only here
+	if errors.Is(err, syscall.EBUSY) && c.Before.Type == c.After.Type { // older kernels give a bind mount away only here
 		c.step.Action = overwrite
 		return c.overwrite()
 	}

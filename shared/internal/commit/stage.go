@@ -24,6 +24,8 @@ func (c *Change) chooseStep() (err error) {
 		s.Action, s.Type = remove, c.Before.Type
 	case !c.Rewritten():
 		s.Action = setAttrs
+	case c.Before.Type != c.After.Type:
+		s.Action, s.After = replace, c.Asked
 	case c.whyInPlace() != "":
 		s.Action = overwrite
 		s.Digest, err = c.Before.Content.Digest()
@@ -39,7 +41,7 @@ func (c *Change) chooseStep() (err error) {
 	if s.Type != fsys.Dir && HasLeftovers(s.beside()) {
 		s.Beside = Path(s.beside() + "." + rand.Text()[:8])
 	}
-	if c.Backup && c.Before.Type == fsys.File && c.Rewritten() {
+	if c.Backup && c.Rewritten() && (c.Before.Type == fsys.File || c.Before.Type == fsys.Link && c.After.Type == fsys.File) {
 		s.Backup = Path(backupName(c.Path))
 	}
 	c.step = s
@@ -49,7 +51,7 @@ func (c *Change) chooseStep() (err error) {
 // whyInPlace says why a rename will not do, or "".
 func (c *Change) whyInPlace() string {
 	switch {
-	case c.Before.Type != fsys.File:
+	case c.Before.Type != fsys.File || c.After.Type != fsys.File:
 		return ""
 	case c.InPlace:
 		return "was asked for"
@@ -122,11 +124,11 @@ func (c *Change) stage(ctx context.Context) (err error) {
 
 func (c *Change) stageFile(ctx context.Context) error {
 	next := fsys.NewFile{Path: c.step.hidden(tempSuffix), Name: c.Path, Perm: c.creationPerm(), Attrs: c.step.After}
-	switch c.step.Action {
-	case replace:
-		next.Like = c.Path
-	case overwrite:
+	switch {
+	case c.step.Action == overwrite:
 		next.Attrs = fsys.Private
+	case c.Before.Type == fsys.File:
+		next.Like = c.Path
 	}
 	content, err := c.After.Content.Open()
 	if err != nil {

@@ -51,7 +51,7 @@ func (b Batch) validate(ctx context.Context) error {
 	for at, checkDir := range checkDirs {
 		names, _ := fsys.Names(at.dir)
 		for _, name := range names {
-			if !strings.Contains(name, ".ensure-") {
+			if !IsHidden(name) {
 				// A candidate has the name already, or the file system has no links.
 				_ = fsys.Symlink(filepath.Join(checkDir, name), filepath.Join(at.dir, name))
 			}

@@ -43,7 +43,8 @@ type Staged struct {
 // An Update is a change to the state file.
 type Update struct {
 	Path string `json:"path"`
-	// Was is the digest of the entry that it replaces.
+	// Was is the digest of the entry that it replaces in the state file itself,
+	// which other releases write too.
 	Was string `json:"was"`
 	// Entry is nil to remove the entry.
 	Entry *state.Entry `json:"entry"`
@@ -52,16 +53,39 @@ type Update struct {
 // Updates returns those of entries that differ from the state file's.
 func Updates(file *state.File, entries map[string]*state.Entry) (updates []Update) {
 	for path, entry := range entries {
-		if was := digestOf(file.Get(path)); was != digestOf(entry) {
-			updates = append(updates, Update{Path: path, Was: was, Entry: entry})
+		if was := file.Get(path); !bytes.Equal(encode(was), encode(entry)) {
+			updates = append(updates, Update{Path: path, Was: digestOf(was), Entry: entry})
 		}
 	}
 	return updates
 }
 
-func digestOf(entry *state.Entry) string {
+// ChangesPresent reports whether the update is of more than claims of absence.
+func (u Update) ChangesPresent() bool { return u.Was != digestOf(u.Entry) }
+
+func encode(entry *state.Entry) []byte {
 	data, _ := json.Marshal(entry) // plain strings cannot fail
-	return digest.Of(data)
+	return data
+}
+
+func digestOf(entry *state.Entry) string {
+	present, _ := Split(entry)
+	return digest.Of(encode(present))
+}
+
+// Split parts an entry's claims of absence from the rest. Each part may be nil.
+func Split(entry *state.Entry) (present, absent *state.Entry) {
+	isAbsent := func(c state.Claim) bool { return c.Absent }
+	if entry == nil || !slices.ContainsFunc(entry.Claims, isAbsent) {
+		return entry, nil
+	}
+	present, absent = new(*entry), &state.Entry{Path: entry.Path, Type: state.TypeFile}
+	present.Claims = slices.DeleteFunc(slices.Clone(entry.Claims), isAbsent)
+	absent.Claims = slices.DeleteFunc(slices.Clone(entry.Claims), func(c state.Claim) bool { return !c.Absent })
+	if len(present.Claims) == 0 {
+		present = nil
+	}
+	return present, absent
 }
 
 // Parse returns nil for a log with no whole first line. A line that cannot be

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -26,7 +27,7 @@ func (p *planner) hardLinks() *hardLinks {
 		}
 	}
 	for _, t := range p.order {
-		if len(t.steps) > 0 {
+		if len(t.steps) > 0 && !commit.IsHidden(t.Path) {
 			note(p.names.inRequest, t.Path, t.Info)
 		}
 	}

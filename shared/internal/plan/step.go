@@ -126,7 +126,7 @@ func (p *planner) newStep(index int, r *Resource) (*step, error) {
 			s.state = kind.Forgotten
 		}
 		c.Absent = s.state == kind.Absent
-		s.unrecorded = true || p.instance != nil || !utf8.ValidString(node.Path+c.Via)
+		s.unrecorded = !c.Absent || p.instance != nil || !utf8.ValidString(node.Path+c.Via)
 		return s, nil
 	}
 

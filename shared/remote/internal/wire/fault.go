@@ -20,6 +20,7 @@ var identities = map[string]error{
 	"conflict":      state.ErrConflict,
 	"differs":       engine.ErrDiffers,
 	"no_state":      state.ErrMissing,
+	"not_state":     state.ErrNotState,
 	"not_exist":     fs.ErrNotExist,
 	"permission":    fs.ErrPermission,
 	"no_space":      syscall.ENOSPC,

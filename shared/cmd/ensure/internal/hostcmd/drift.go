@@ -52,6 +52,9 @@ is no state file, or if a --manager or --path matches no claim.`,
 			}
 			return err
 		})
+		if errors.Is(err, state.ErrNotState) && len(stateFiles) > 0 {
+			return fmt.Errorf("%w; an argument names a state file, and --path names what to check", err)
+		}
 		if err != nil {
 			return err
 		}

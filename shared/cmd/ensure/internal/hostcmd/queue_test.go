@@ -82,9 +82,15 @@ func holdDir(t *testing.T, path string) *os.File {
 
 func TestAWaitIsAnnounced(t *testing.T) {
 	lab := testlab.New(t)
-	wantNotice(t, lab, "holds the kernel lock on "+lab.Dir, holdDir(t, lab.Dir).Close, "file", "f", "--content", "x")
+	wantNotice(t, lab, "holds the kernel lock on "+lab.Dir, holdDir(t, lab.Dir).Close, "line", "f", "x")
 
 	holder := start(t, lab, "lock", "run", "--", "sleep", "60")
 	await(t, lab, lab.State+".lock")
 	wantNotice(t, lab, "is held by sleep", func() error { return holder.Process.Signal(syscall.SIGTERM) }, "dir", "d", "--lock-timeout", "1m")
+}
+
+func TestAWaitIsAnnouncedOverSSH(t *testing.T) {
+	lab := testlab.New(t)
+	server := lab.SSHD()
+	wantNotice(t, lab, "holds the kernel lock on "+server.Home, holdDir(t, server.Home).Close, "line", "~/f", "x", "--ssh", "target", "--ssh-config", server.Config)
 }
