@@ -49,6 +49,9 @@ func runCopy(ctx context.Context, t *task) (result, error) {
 	if err != nil || !src.is(unix.S_IFREG) || !t.has("dest") {
 		return nil, errors.New("the source is not a plain file")
 	}
+	if src.Size > maxRead {
+		return nil, errors.New("the source is large, and moving it is faster than copying")
+	}
 	dest, err := lookToWrite(t.copyDestination())
 	if err == nil && t.flag("follow") {
 		dest, err = dest.follow()

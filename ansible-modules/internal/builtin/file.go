@@ -3,10 +3,9 @@ package builtin
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -18,7 +17,7 @@ const timeFormat = "%Y%m%d%H%M.%S"
 var fileOptions = slices.Concat(attributeOptions, []option{
 	{name: "path", is: pathText, aliases: []string{"dest", "name"}}, {name: "state", is: text}, {name: "src", is: pathText},
 	{name: "recurse", is: boolean, fallback: false}, {name: "force", is: boolean, fallback: false}, {name: "follow", is: boolean, fallback: true},
-	{name: "_original_basename", is: text}, {name: "_diff_peek"},
+	{name: "_original_basename", is: text}, {name: "_diff_peek", is: boolean},
 	{name: "modification_time"}, {name: "modification_time_format", is: text, fallback: timeFormat},
 	{name: "access_time"}, {name: "access_time_format", is: text, fallback: timeFormat},
 })
@@ -48,6 +47,9 @@ func runFile(ctx context.Context, t *task) (r result, err error) {
 	state := t.text("state")
 	if !t.has("path") || t.flag("recurse") && state != "directory" || t.has("src") != (state == "link") {
 		return nil, errors.New("the options do not go together")
+	}
+	if t.has("_diff_peek") {
+		return peek(t.text("path"))
 	}
 	n, err := lookToWrite(t.text("path"))
 	if err != nil {
@@ -97,6 +99,19 @@ func runFile(ctx context.Context, t *task) (r result, err error) {
 	return describe(r, n.path), nil
 }
 
+// peek tells an action that is about to show a diff whether the file is text.
+func peek(path string) (result, error) {
+	var start []byte
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("the path is not a plain file")
+	}
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		start, _ = io.ReadAll(io.LimitReader(file, 8192))
+	}
+	return describe(result{"path": path, "changed": false, "appears_binary": slices.Contains(start, 0)}, path), nil
+}
+
 // planAttributes gives a file or a directory the task's mode and owners.
 func (t *task) planAttributes(n node, changes diff) (kind.List, error) {
 	next, err := t.wanted(n.attributes(), n.is(unix.S_IFDIR), changes)
@@ -114,155 +129,4 @@ func (t *task) planFile(n node, changes diff) (kind.List, error) {
 		return nil, errors.New("the path is not a plain file")
 	}
 	return t.planAttributes(n, changes)
-}
-
-func (t *task) planDirectory(n node, changes diff) (writes kind.List, err error) {
-	switch {
-	case !n.exists():
-		return t.planNewDirectories(n.path, changes)
-	case !n.is(unix.S_IFDIR):
-		return nil, errors.New("the path is not a directory")
-	}
-	writes, err = t.planAttributes(n, changes)
-	if err != nil || !t.flag("recurse") {
-		return writes, err
-	}
-	members, err := walk(n.path, nil)
-	if err != nil {
-		return nil, err
-	}
-	for _, member := range members {
-		if state := member.state(); state != "file" && state != "directory" {
-			return nil, errors.New("the directory holds links")
-		}
-		more, err := t.planAttributes(member, diff{})
-		if err != nil {
-			return nil, err
-		}
-		writes = append(writes, more...)
-	}
-	return writes, nil
-}
-
-// planNewDirectories gives the task's attributes to each parent that it creates too.
-func (t *task) planNewDirectories(path string, changes diff) (writes kind.List, err error) {
-	fresh, err := newAttributes(path, 0o777)
-	if err != nil {
-		return nil, err
-	}
-	if t.check {
-		changes = diff{}
-	}
-	next, err := t.wanted(fresh, true, changes)
-	if err != nil {
-		return nil, err
-	}
-	for dir := filepath.Clean(path); !exists(dir); dir = filepath.Dir(dir) {
-		writes = slices.Insert(writes, 0, kind.Spec(&kind.Dir{Common: kind.Common{Path: dir}, Attrs: next.spec()}))
-	}
-	if len(writes) > 1 && (next.mode&0o2000 != 0 || next.mode&0o700 != 0o700) {
-		return nil, errors.New("the mode of a new parent would affect what is made in it")
-	}
-	return writes, nil
-}
-
-func (t *task) planLink(n node, changes diff) (writes kind.List, err error) {
-	target := t.text("src")
-	dir, _ := filepath.Split(n.path)
-	leadsTo := join(dir, target)
-	if n.exists() && !n.is(unix.S_IFLNK) || strings.HasSuffix(n.path, "/") || !isDir(dir+".") {
-		return nil, errors.New("something else stands at the path, or its directory is missing")
-	}
-	if !exists(leadsTo) && (t.flag("follow") || !t.flag("force")) {
-		return nil, errors.New("the link's target is missing")
-	}
-
-	link, now := &kind.Link{Common: kind.Common{Path: n.path}, Target: target}, n.attributes()
-	if old, _ := os.Readlink(n.path); old != target {
-		if n.exists() {
-			changes.note("src", old, target)
-		}
-		now, err = newAttributes(n.path, 0o777)
-		if err != nil {
-			return nil, err
-		}
-		link.Owner, link.Group = now.spec().Owner, now.spec().Group
-		writes = kind.List{link}
-	}
-	switch {
-	case !t.setsAttributes():
-		return writes, nil
-	case t.check && writes != nil, t.has("mode") && !t.flag("follow"):
-		return nil, errors.New("the attributes of this link are not served")
-	case t.flag("follow"):
-		real, err := realPath(leadsTo)
-		if err != nil {
-			return nil, errors.New("the link's target cannot be reached")
-		}
-		reached, err := look(real)
-		if err != nil {
-			return nil, err
-		}
-		more, err := t.planAttributes(reached, changes)
-		return append(writes, more...), err
-	}
-	next, err := t.wanted(now, false, changes)
-	if next != now {
-		link.Owner, link.Group = next.spec().Owner, next.spec().Group
-		writes = kind.List{link}
-	}
-	return writes, err
-}
-
-func planRemoval(n node, changes diff) (kind.List, error) {
-	absent := kind.Common{Path: n.path, State: kind.Absent}
-	switch {
-	case !n.exists():
-		return nil, nil
-	case n.is(unix.S_IFLNK):
-		return kind.List{&kind.Link{Common: absent}}, nil
-	case !n.is(unix.S_IFDIR):
-		return kind.List{&kind.File{Common: absent}}, nil
-	}
-	members, err := walk(n.path, nil)
-	directories, files := []string{}, []string{}
-	for _, member := range members {
-		if isDir(member.path) {
-			directories = append(directories, member.path)
-		} else {
-			files = append(files, member.path)
-		}
-	}
-	changes["before"].(result)["path_content"] = result{"directories": directories, "files": files}
-	return kind.List{&kind.Dir{Common: absent, Recursive: true}}, err
-}
-
-// maxMembers bounds a directory that is planned whole, in memory.
-const maxMembers = 2000
-
-// walk appends a directory's members in the disk's order, and then those of each directory in it.
-func walk(dir string, found []node) ([]node, error) {
-	opened, err := os.Open(dir)
-	if err != nil {
-		return nil, errors.New("a directory cannot be read")
-	}
-	names, err := opened.Readdirnames(-1)
-	opened.Close()
-	if err != nil || len(found)+len(names) > maxMembers {
-		return nil, errors.New("the directory is too large")
-	}
-	first := len(found)
-	for _, name := range names {
-		member, err := look(join(dir, name))
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, member)
-	}
-	for _, member := range found[first:] {
-		if member.is(unix.S_IFDIR) && err == nil {
-			found, err = walk(member.path, found)
-		}
-	}
-	return found, err
 }

@@ -61,7 +61,7 @@ func (p *play) copy(dest, content string) {
 // wantDrift checks, strictly, for findings of exactly these paths.
 func (p *play) wantDrift(names ...string) {
 	p.t.Helper()
-	report, err := p.host.Drift(p.t.Context(), drift.Query{})
+	report, err := p.host.Drift(p.t.Context(), drift.Query{Strict: true})
 	must(p.t, err)
 	got := strings.ReplaceAll(strings.Join(report.Paths(drift.Drifted), " "), p.Dir+"/", "")
 	if want := strings.Join(names, " "); got != want || len(report.Paths(drift.Unchecked)) > 0 {
@@ -93,7 +93,7 @@ func TestWhatARunLeavesIsRecordedChangedOrNot(t *testing.T) {
 		p.wantDrift()
 		p.MustRun("/bin/sh", "-ec", `echo x >>copied; chmod 755 dir; ln -sfn other link; chmod 644 mode; : >gone; echo a 3 >>keyed
 			: >other; : >twice; echo a 1 >>revoked; : >block; echo 1 >>replaced`)
-		p.wantDrift("block", "copied", "dir", "keyed", "link", "mode", "other", "replaced", "twice")
+		p.wantDrift("block", "copied", "dir", "gone", "keyed", "link", "mode", "other", "replaced", "revoked", "twice")
 	}
 }
 
@@ -111,6 +111,13 @@ func TestLaterTasksUpdateTheClaims(t *testing.T) {
 	p.quietly("file", args{"path": "b", "mode": "0600"})
 	p.quietly("file", args{"path": "d", "state": "absent"})
 	p.quietly("command", shell("echo more >>c; rm e; mkdir e d; sed -i /z/d part"))
+	for _, name := range []string{"back", "parent"} {
+		p.quietly("file", args{"path": name, "state": "absent"})
+	}
+	p.quietly("command", shell("echo >back"))
+	p.quietly("lineinfile", args{"path": "parent/f", "line": "a", "create": true})
+	p.quietly("lineinfile", args{"path": "parent/f", "regexp": "^a", "state": "absent"})
+	p.quietly("lineinfile", args{"path": "parent/f", "line": "a 2"})
 	p.observe("ini_file", args{"path": "g"}, "echo more >>g; rm h")
 	p.wantDrift()
 
@@ -130,9 +137,9 @@ func TestATaskAcceptsNoEditThatItDidNotMake(t *testing.T) {
 	p.quietly("command", shell("echo more >>b"))
 	p.quietly("replace", args{"path": "c", "regexp": "nothing"})
 	p.quietly("lineinfile", args{"path": "part", "line": "z 1"})
-	p.wantDrift("a", "b", "c")
+	p.wantDrift("a", "b", "c", "part")
 	p.copy("a", "x 1\n")
-	p.wantDrift("b", "c")
+	p.wantDrift("b", "c", "part")
 }
 
 func TestATaskThatAnsibleRanIsRecorded(t *testing.T) {

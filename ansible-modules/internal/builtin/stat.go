@@ -6,7 +6,6 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"hash"
@@ -17,8 +16,6 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 var statOptions = []option{
@@ -150,18 +147,4 @@ func addFlags(ctx context.Context, facts result, path string) error {
 	}
 	facts["attributes"] = names
 	return nil
-}
-
-var slurpOptions = []option{{name: "src", is: pathText, aliases: []string{"path"}}}
-
-func runSlurp(_ context.Context, t *task) (result, error) {
-	path := t.text("src")
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.New("the source is not a plain file")
-	}
-	data, err := input.ReadFile(path, maxRead)
-	if err != nil {
-		return nil, errors.New("the file is unreadable, or too large")
-	}
-	return result{"content": base64.StdEncoding.EncodeToString(data), "source": path, "encoding": "base64"}, nil
 }

@@ -13,6 +13,7 @@ var host = map[string]string{
 	"etc/sshd_config:600": "# Schlüssel — see sshd(8)\n#Port 22\nPermitRootLogin yes\nMatch User a\n  Banner none\n",
 	"etc/fstab":           "/dev/a / ext4 defaults 0 1\n/dev/b none swap sw 0 0\n",
 	"etc/dos":             "a\r\nb\r\n", "etc/latin1": "\xe9\n",
+	"etc/binary": strings.Repeat("x", 8191) + "\x00", "etc/nearly-text": strings.Repeat("x", 8192) + "\x00",
 	"etc/sites/app": "x", "etc/enabled": "/", "etc/current": "-> sites", "upload": "new\n", "script:755": "echo no shebang\n",
 }
 
@@ -33,6 +34,7 @@ func TestEverydayTasksAreServed(t *testing.T) {
 				{"path": "etc/enabled/app", "src": "../sites/app", "state": "link"},
 				{"path": "etc/current", "src": "$HOME", "state": "link", "force": true},
 				{"path": "etc/enabled/later", "src": "nowhere", "state": "link", "force": true, "follow": false},
+				{"path": "etc/binary", "_diff_peek": true}, {"path": "etc/nearly-text", "_diff_peek": true}, {"path": "missing", "_diff_peek": true},
 				{"path": "etc", "state": "absent", "_ansible_diff": true},
 				{"dest": "etc/", "_original_basename": "fstab", "state": "file", "recurse": false, "mode": nil},
 			},

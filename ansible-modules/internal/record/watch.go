@@ -30,7 +30,7 @@ func New(settings Settings) *Watch {
 	return w
 }
 
-// Start notes how the recorded paths at and under roots stand, or all of them
+// Start notes how the recorded paths at, under and above roots stand, or all of them
 // if there are no roots. Without a readable state file there are none.
 func (w *Watch) Start(ctx context.Context, roots ...string) {
 	if !w.settings.Record || w.openErr != nil {
@@ -39,7 +39,9 @@ func (w *Watch) Start(ctx context.Context, roots ...string) {
 	entries, _ := w.host.List(ctx, engine.Selector{})
 	var known map[string]sighting
 	if len(roots) > 0 {
-		entries = slices.DeleteFunc(entries, func(entry state.Entry) bool { return !isUnder(entry.Path, roots) })
+		entries = slices.DeleteFunc(entries, func(entry state.Entry) bool {
+			return !isUnder(entry.Path, roots) && !slices.ContainsFunc(roots, func(root string) bool { return isUnder(root, []string{entry.Path}) })
+		})
 	} else if len(entries) > 0 {
 		known = loadSeen(w.host.StateFile())
 	}
@@ -119,7 +121,7 @@ func (w *Watch) update(ctx context.Context) (broken []drift.Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var gone []string
+	var gone, accepted []string
 	var errs []error
 	for _, entry := range w.entries {
 		if !slices.Contains(changed, entry.Path) {
@@ -140,9 +142,16 @@ func (w *Watch) update(ctx context.Context) (broken []drift.Entry, err error) {
 				broken = append(broken, finding)
 			}
 		}
+		if old == nil && after[entry.Path].Findings != nil && entry.SHA256 != "" {
+			accepted = append(accepted, entry.Path)
+		}
 	}
 	if gone != nil {
 		_, err := w.host.Forget(ctx, engine.Selector{Paths: gone, Manager: Manager})
+		errs = append(errs, err)
+	}
+	if accepted != nil {
+		_, err := w.host.Apply(ctx, engine.Request{Accept: accepted})
 		errs = append(errs, err)
 	}
 	return broken, errors.Join(errs...)
@@ -166,7 +175,7 @@ func (w *Watch) follow(ctx context.Context, entry state.Entry, finding drift.Ent
 
 func asItStands(path string, c state.Claim) kind.Spec {
 	info, err := os.Lstat(path)
-	if err != nil {
+	if err != nil || c.Absent {
 		return nil
 	}
 	at, attrs := kind.Common{Path: path}, Attributes(info, kind.Attrs{Mode: kind.Perm(c.Mode), Owner: c.Owner, Group: c.Group})

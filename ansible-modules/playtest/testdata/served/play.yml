@@ -1,0 +1,24 @@
+---
+- hosts: all
+  vars: {out: "{{ work }}/out"}
+  tasks:
+    - {name: directory, file: {path: "{{ out }}/{{ item }}", state: directory, mode: "0750"}, loop: [etc/app, build]}
+    - {name: template, ansible.builtin.template: {src: app.conf.j2, dest: "{{ out }}/etc/app/app.conf", mode: "0640"}}
+    - {name: content, copy: {content: "a 1\nb 2\n", dest: "{{ out }}/etc/plain"}}
+    - {name: same content, copy: {content: "a 1\nb 2\n", dest: "{{ out }}/etc/plain", mode: u=rw}}
+    - {name: folder, copy: {src: site/, dest: "{{ out }}/www"}}
+    - {name: validated, copy: {content: "true\n", dest: "{{ out }}/script", validate: "/bin/sh -n %s"}}
+    - {name: line, lineinfile: {path: "{{ out }}/etc/app/app.conf", regexp: '^Port\s', line: Port 2222}}
+    - {name: secret, lineinfile: {path: "{{ out }}/token", line: sesame, create: true}, no_log: true}
+    - {name: checked, lineinfile: {path: "{{ out }}/etc/plain", line: c 3}, check_mode: true}
+    - {name: block, blockinfile: {path: "{{ out }}/etc/hosts", block: "192.0.2.1 db", create: true}}
+    - {name: replace, replace: {path: "{{ out }}/etc/plain", regexp: '^(\w) 2$', replace: '\1 two'}}
+    - {name: link, file: {src: etc/app, dest: "{{ out }}/current", state: link}}
+    - {name: slurp, slurp: {src: "{{ out }}/current/app.conf"}}
+    - {name: stat, stat: {path: "{{ out }}/nowhere"}}
+    - {name: shell, shell: "echo $WORD >>etc/plain; rmdir build", args: {chdir: "{{ out }}"}, environment: {WORD: é}}
+    - {name: guarded, command: {cmd: "false", creates: "{{ out }}/current"}}
+    - {name: failing, command: "ls {{ out }}/nowhere", ignore_errors: true}
+    - {name: error, lineinfile: {path: "{{ out }}/nowhere", line: a}, ignore_errors: true}
+    - {name: another module, known_hosts: {path: "{{ out }}/script", name: h, key: "h ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl"}}
+    - {name: removal, file: {path: "{{ out }}/www/css", state: absent}}
