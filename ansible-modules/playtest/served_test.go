@@ -49,8 +49,10 @@ func TestAPlayThatChangesNothingIsRecordedAsItsVariablesSay(t *testing.T) {
 		c.Write(name, "x")
 	}
 	c.MustRun("ensure", "line", "shared", "Port 22", "--manager", "terraform")
+	c.script("tools/file", "echo >>"+c.Path("asked"))
 	r := c.play(`
-- {name: same, copy: {content: x, dest: "{{ work }}/same"}}
+- {name: same, copy: {content: x, dest: "{{ work }}/same"}, environment: &tools {PATH: "{{ work }}/tools:/usr/bin:/bin"}}
+- {stat: {path: "{{ work }}/same"}, environment: *tools}
 - {copy: {content: x, dest: "{{ work }}/app.pid"}, vars: {ensure_record_exclude: ["*.pid"]}}
 - {copy: {content: x, dest: "{{ work }}/unrecorded"}, vars: {ensure_record: false}}
 - {name: refused, lineinfile: &port {path: "{{ work }}/shared", regexp: ^Port, line: Port 2222}, vars: {ensure_on_conflict: fail}}
@@ -58,6 +60,7 @@ func TestAPlayThatChangesNothingIsRecordedAsItsVariablesSay(t *testing.T) {
 - {name: locked, file: {path: "{{ work }}/new", state: directory}, vars: {ensure_lock_file: "{{ work }}/same"}}
 `)
 	r.want("same", "ok")
+	c.wantFile("asked", "\n") // copy has no use for a MIME type
 	r.want("refused", "failed").said("terraform", c.Path("shared"))
 	r.want("warned", "changed")
 	r.wantOutput("broke terraform's line claim")

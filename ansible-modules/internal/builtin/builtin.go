@@ -26,6 +26,8 @@ type Settings = record.Settings
 type Task struct {
 	// Module is the full name, such as ansible.builtin.file.
 	Module string
+	// Action is the task's, as the playbook names it. It may run several modules.
+	Action string
 	// Version is that of ansible-core.
 	Version string
 	// Args has the options beside Ansible's own keys.
@@ -75,7 +77,7 @@ func Serve(ctx context.Context, given Task) (output []byte, declined string) {
 		return nil, err.Error()
 	}
 
-	t.log(given.Module)
+	t.log()
 	r["invocation"] = result{"module_args": t.options}
 	output = appendJSON(nil, r)
 	return t.finish(ctx, m, output, r["changed"] == true, r["failed"] == true), ""

@@ -41,6 +41,7 @@ func runCommand(ctx context.Context, t *task) (result, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.log() // the command may never return
 	t.watch.Start(ctx)
 	start := time.Now().Truncate(time.Microsecond)
 	stdout, stderr, code, err := p.run()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,10 +62,12 @@ func runStat(ctx context.Context, t *task) (result, error) {
 		sums, err := digests(path, algorithm())
 		facts["checksum"], faults[1] = strings.Join(sums, ""), err
 	}
-	if t.flag("get_mime") {
+	// These actions neither read nor return what the two tools say, which takes four fifths of the time.
+	forCopy := slices.Contains([]string{"copy", "template"}, strings.TrimPrefix(t.action, "ansible.builtin."))
+	if t.flag("get_mime") && !forCopy {
 		addMIME(ctx, facts, path)
 	}
-	if t.flag("get_attributes") {
+	if t.flag("get_attributes") && !forCopy {
 		faults[2] = addFlags(ctx, facts, path)
 	}
 	if errors.Join(faults[:]...) != nil {

@@ -22,13 +22,15 @@ var (
 )
 
 // log keeps the host's audit trail, to which Ansible's modules add their options.
-func (t *task) log(module string) {
-	if t.noLog {
+// It does so once.
+func (t *task) log() {
+	if t.noLog || t.logged {
 		return
 	}
+	t.logged = true
 	const info = 6
 	var message strings.Builder
-	fmt.Fprintf(&message, "<%d>ansible-%s[%d]: ", cmp.Or(facilities[t.internal["syslog_facility"]], 1)<<3|info, cmp.Or(t.internal["module_name"], any(module)), os.Getpid())
+	fmt.Fprintf(&message, "<%d>ansible-%s[%d]: ", cmp.Or(facilities[t.internal["syslog_facility"]], 1)<<3|info, t.internal["module_name"], os.Getpid())
 	if note, _ := t.internal["target_log_info"].(string); note != "" {
 		message.WriteString(note + " ")
 	}

@@ -65,19 +65,21 @@ var attributeOptions = []option{
 // A task is one call of a module.
 type task struct {
 	core     core
+	action   string
 	settings Settings
 	// options has every option of the module, as Ansible reports them under `invocation`.
 	options map[string]any
 	// internal has Ansible's own keys, less their prefix.
 	internal           map[string]any
 	check, diff, noLog bool
+	logged             bool
 	// watch is started once the task is about to change the host.
 	watch *record.Watch
 }
 
 // newTask separates the user's options from Ansible's keys.
 func newTask(given Task) (*task, error) {
-	t := &task{core: coreOf(given.Version), settings: given.Settings, internal: map[string]any{}, watch: record.New(given.Settings)}
+	t := &task{core: coreOf(given.Version), action: given.Action, settings: given.Settings, internal: map[string]any{}, watch: record.New(given.Settings)}
 	decoder := json.NewDecoder(bytes.NewReader(given.Args))
 	decoder.UseNumber()
 	if decoder.Decode(&t.options) != nil || t.options == nil {

@@ -137,12 +137,12 @@ func TestTasksAreLoggedUnlessSecret(t *testing.T) {
 	must(t, err)
 	defer log.Close()
 	Serve(t.Context(), taskOf("command", shell(": secret", "_ansible_no_log", true), Settings{}))
-	Serve(t.Context(), taskOf("command", shell(": https://me:secret@host", "_ansible_syslog_facility", "LOG_LOCAL0"), Settings{}))
+	Serve(t.Context(), taskOf("command", shell(": https://me:secret@host", "_ansible_syslog_facility", "LOG_LOCAL0", "_ansible_module_name", "shell"), Settings{}))
 
 	message := make([]byte, 4096)
 	size, _, err := log.ReadFrom(message)
 	must(t, err)
-	if got := string(message[:size]); !strings.HasPrefix(got, "<134>ansible-") || !strings.Contains(got, "https://me:***@host") {
+	if got := string(message[:size]); !strings.HasPrefix(got, "<134>ansible-shell[") || !strings.Contains(got, "https://me:***@host") {
 		t.Errorf("the first message is %q", got)
 	}
 }

@@ -20,6 +20,7 @@ import (
 // options are what the connection plugin says about a task.
 type options struct {
 	Session string `json:"session"`
+	Action  string `json:"action"`
 	// Explain starts the line that tells the route. If it is empty, none is printed.
 	Explain string `json:"explain"`
 	// NoEngine and NoWarmPython are the controller's reasons against those routes.
@@ -70,7 +71,7 @@ func (t task) run(ctx context.Context) error {
 	if err != nil {
 		return endLike(t.runPython(err.Error(), os.Stdout))
 	}
-	call := builtin.Task{Module: p.module, Version: p.version, Args: p.args, Settings: t.Settings}
+	call := builtin.Task{Module: p.module, Action: t.Action, Version: p.version, Args: p.args, Settings: t.Settings}
 	declined := cmp.Or(t.NoEngine, p.unusual, preloading())
 	if declined == "" {
 		var result []byte

@@ -84,6 +84,11 @@ class Connection(Stock):
         super().__init__(*args, **kwargs)
         is_sh = getattr(self._shell, "SHELL_FAMILY", None) == "sh" and hasattr(self._shell, "build_module_command")
         self._commands = Commands(self) if is_sh else None
+        self.task_action = ""
+
+    def set_options(self, task_keys: dict[str, Any] | None = None, *args: Any, **kwargs: Any) -> None:
+        super().set_options(task_keys, *args, **kwargs)
+        self.task_action = str((task_keys or {}).get("action", ""))
 
     def find_program(self) -> str:
         """Returns shell text that makes ${1} the path of ensure-module, or leaves no arguments."""

@@ -94,6 +94,7 @@ class Commands:
         option = self._connection.get_option
         options = {
             "session": session_id,
+            "action": self._connection.task_action,
             "explain": f"{self._tag} " if Display().verbosity >= 3 else "",
             "no_engine": _against_engine() if option("ensure_engine") else "ensure_engine is off",
             "no_warm_python": "" if option("ensure_warm_python") else "ensure_warm_python is off",
