@@ -18,7 +18,7 @@ func main() {
 	defer crash.Exit()
 	// A run is short and keeps most of what it reads, so collecting less often is faster for little more memory.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
+		debug.SetGCPercent(400)
 	}
 	os.Exit(cli.Run(context.Background(), version, os.Args, os.Stdout, os.Stderr))
 }

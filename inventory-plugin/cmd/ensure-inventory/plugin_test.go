@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"testing"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
@@ -19,6 +20,19 @@ func TestPluginsBuildOnTerraformState(t *testing.T) {
 
 	lab.Write("inv/4.yml", "plugin: no.such.plugin")
 	wantOutput(t, lab.Run("ensure-inventory", "-i", "inv", "--graph", "--skip-unreadable"), 0, "@role_db:", "warning: skipped: inv/4.yml: ")
+}
+
+func TestAScriptThatReadsItsOwnFolderEndsBesideAPlugin(t *testing.T) {
+	t.Parallel()
+	lab := testlab.New(t)
+	testlab.Tool(t, "ansible-inventory")
+	lab.Write("inv/a.toml", "[g.hosts.h]")
+	// It counts its runs, so that a failure ends too.
+	script := "#!/bin/sh\necho >> runs\ntest $(wc -l < runs) -le 2 && exec " + testlab.Built(t, "ensure-inventory") + " -i inv --list"
+	if err := os.Chmod(lab.Write("inv/self.sh", script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	wantOutput(t, lab.Run("ensure-inventory", "-i", "inv", "--graph", "--source-timeout", "10m"), 0, "|--h")
 }
 
 func TestAPluginIsRefusedWhereTheAnswerWouldNotBeExact(t *testing.T) {

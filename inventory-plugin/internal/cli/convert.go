@@ -37,7 +37,8 @@ touched, and apply to the result as before.`,
 		Example: `  ensure-inventory convert hosts.ini --output hosts.yml
   ensure-inventory convert hosts.yml --to ini`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if in.sources = append(in.sources, args...); len(in.sources) == 0 {
+			in.sources = append(in.sources, args...)
+			if len(in.sources) == 0 {
 				return fmt.Errorf("usage: %s", cmd.UseLine())
 			}
 			inv, err := in.readSources(cmd, in.sources)

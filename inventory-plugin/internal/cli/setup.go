@@ -48,7 +48,8 @@ func installScript(dir, program string, sources []string, workspace string) (cha
 	if !missing && !bytes.Equal(existing, text) {
 		return false, cmp.Or(err, fmt.Errorf("%s already exists with other content; edit it, and run init there with no sources", path))
 	}
-	if changed, err = linkScript(dir, program); err != nil || !missing {
+	changed, err = linkScript(dir, program)
+	if err != nil || !missing {
 		return changed, err
 	}
 	return true, os.WriteFile(path, text, 0o666)

@@ -26,6 +26,8 @@ type Var struct {
 	Name   string
 	Value  any
 	Origin Origin
+	// Index is above zero for an assignment that hosts inherit, and then unique among those.
+	Index int
 }
 
 // Host is a machine of the inventory.

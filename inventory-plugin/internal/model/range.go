@@ -68,7 +68,8 @@ func sequence(bounds []string) ([]string, error) {
 	first, last, step := bounds[0], bounds[1], int64(1)
 	if len(bounds) == 3 {
 		var err error
-		if step, err = parseBound(bounds[2]); err != nil || step == 0 {
+		step, err = parseBound(bounds[2])
+		if err != nil || step == 0 {
 			return nil, errors.New("the step must be a number other than 0")
 		}
 	}
@@ -87,7 +88,8 @@ func numberSequence(first, last string, step int64) ([]string, error) {
 		first = "0"
 	}
 	if len(first) > 1 && first[0] == '0' {
-		if width = len(first); len(last) != width {
+		width = len(first)
+		if len(last) != width {
 			return nil, errors.New("with a leading zero, both ends must have as many digits")
 		}
 	}

@@ -52,9 +52,15 @@ func (c Combiner) Overlay(base, top Set) Set {
 		return top
 	}
 	out := make(Set, 0, len(base)+len(top))
+	if base[len(base)-1].Name < top[0].Name {
+		return append(append(out, base...), top...)
+	}
 	// Names that one file sets tend to sort together, so a search skips most comparisons.
 	before, _ := base.find(top[0].Name)
 	out, base = append(out, base[:before]...), base[before:]
+	if top[len(top)-1].Name < base[0].Name {
+		return append(append(out, top...), base...)
+	}
 	for len(base) > 0 && len(top) > 0 {
 		switch order := strings.Compare(base[0].Name, top[0].Name); {
 		case order < 0:
@@ -73,7 +79,7 @@ func (c Combiner) combine(base, top *Var) *Var {
 		return top
 	}
 	merged := *top
-	merged.Value = value.Merge(base.Value, top.Value)
+	merged.Value, merged.Index = value.Merge(base.Value, top.Value), 0
 	// What is merged with the content of a vault is as secret as the vault.
 	merged.Origin.Encrypted = top.Origin.Encrypted || base.Origin.Encrypted && merged.Value != top.Value
 	return &merged

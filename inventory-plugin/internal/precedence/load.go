@@ -21,6 +21,7 @@ func (r *Resolver) Load(hosts []*model.Host, groups ...*model.Group) (err error)
 			if place.groups[group.Index], err = r.read(place.GroupVars, group.Name); err != nil {
 				return err
 			}
+			r.index(place.OfGroup(group))
 			if v := place.group(group).set.Get(model.PriorityVar); v != nil {
 				r.inv.Warn(v.Origin.Finding(model.IneffectivePriority, "%s has no effect in group_vars; set it where the source declares %s", v.Name, group.Name))
 			}

@@ -38,6 +38,7 @@ type Resolver struct {
 	sources []model.Set // by group index
 	extra   model.Set
 	shared  map[string]model.Set
+	indexed int // the last model.Var.Index
 }
 
 // Place is a folder that may hold group_vars and host_vars.
@@ -63,6 +64,7 @@ func New(inv *model.Inventory, options Options) (*Resolver, error) {
 		extra: options.Combiner.Set(options.Extra), shared: map[string]model.Set{},
 	}
 	for _, group := range inv.Groups {
+		r.index(group.Vars)
 		r.sources = append(r.sources, r.Set(group.Vars))
 	}
 	// A folder that is given twice counts at its later place.
@@ -91,6 +93,17 @@ func (r *Resolver) addPlace(dir string, playbook bool) (err error) {
 	r.places = append(r.places, place)
 	return err
 }
+
+// index numbers assignments that hosts inherit.
+func (r *Resolver) index(vars []*model.Var) {
+	for _, v := range vars {
+		r.indexed++
+		v.Index = r.indexed
+	}
+}
+
+// Inherited returns the highest Index of the assignments that have been loaded.
+func (r *Resolver) Inherited() int { return r.indexed }
 
 // Fork returns a resolver of what has been loaded, for use by another goroutine.
 func (r *Resolver) Fork() *Resolver {

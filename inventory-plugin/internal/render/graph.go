@@ -28,14 +28,16 @@ func (v *View) Graph(w io.Writer, root *model.Group, withVars bool) error {
 	}
 	var draw func(*model.Group, int)
 	draw = func(group *model.Group, depth int) {
-		if line(depth, "@"+group.Name+":"); err != nil {
+		line(depth, "@"+group.Name+":")
+		if err != nil {
 			return
 		}
 		for _, child := range group.Children {
 			draw(child, depth+1)
 		}
 		for _, host := range v.drawn(group) {
-			if line(depth+1, host.Name); withVars {
+			line(depth+1, host.Name)
+			if withVars {
 				vars(depth+2, v.HostVars(host))
 			}
 		}
@@ -80,7 +82,8 @@ func (v *View) Diagram(w io.Writer, root *model.Group, notation Notation) error 
 	out := bufio.NewWriter(w)
 	declared := map[string]bool{}
 	declare := func(format, id, name string) (isNew bool) {
-		if isNew = !declared[id]; isNew {
+		isNew = !declared[id]
+		if isNew {
 			declared[id] = true
 			fmt.Fprintf(out, format, id, notation.escape(name))
 		}

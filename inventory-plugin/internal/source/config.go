@@ -84,7 +84,8 @@ func (r *configReader) source(n *yaml11.Node) listedSource {
 	known["prefer_private_address"] = func(n *yaml11.Node) { tf.Hosts.PreferPrivate = r.boolean(n) }
 	known["allow_templates"] = func(n *yaml11.Node) { tf.Hosts.AllowTemplates = r.boolean(n) }
 	known["resources"] = func(n *yaml11.Node) { tf.Hosts.Types = r.types(n) }
-	if r.mapping(n, known); source.Path == "" {
+	r.mapping(n, known)
+	if source.Path == "" {
 		r.fail(n, "expected a path, or a mapping with `terraform: PATH`")
 	}
 	return source

@@ -45,7 +45,8 @@ func splitWords(line string) (words []word, cut bool, err error) {
 			return nil, false, err
 		}
 		words = append(words, word{written: line[:size], text: text})
-		if line = line[size:]; strings.HasPrefix(line, "#") {
+		line = line[size:]
+		if strings.HasPrefix(line, "#") {
 			return words, true, nil
 		}
 	}

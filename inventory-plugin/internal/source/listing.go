@@ -87,7 +87,8 @@ func parseListedGroup(name string, v any) (group listedGroup, err error) {
 		case "children":
 			group.children, err = namesIn(keysOf(e.Value), name+".children")
 		case "vars":
-			if group.vars, ok = e.Value.(*value.Map); !ok {
+			group.vars, ok = e.Value.(*value.Map)
+			if !ok {
 				err = fmt.Errorf("%s.vars is %s; expected a mapping", name, value.TypeName(e.Value))
 			}
 		}
@@ -118,7 +119,8 @@ func namesIn(v any, where string) ([]string, error) {
 	}
 	names := make([]string, len(*list))
 	for i, item := range *list {
-		if names[i], _ = value.Text(item); names[i] == "" {
+		names[i], _ = value.Text(item)
+		if names[i] == "" {
 			return nil, fmt.Errorf("item %d of %s is empty or no string; expected a name", i+1, where)
 		}
 	}

@@ -119,6 +119,7 @@ func (r *reader) askAnsible(ctx context.Context, parts []part) (*listing, error)
 	}
 	defer os.RemoveAll(scratch)
 	args := append([]string{ansibleInventory, "--list", "--export"}, r.Ansible.Args...)
+	var scripts []string
 	for i, p := range parts {
 		path := p.path
 		switch {
@@ -128,11 +129,14 @@ func (r *reader) askAnsible(ctx context.Context, parts []part) (*listing, error)
 			if path, err = r.linkFor(p, filepath.Join(scratch, strconv.Itoa(i))); err != nil {
 				return nil, err
 			}
+		case p.script != "":
+			scripts = append(scripts, p.script)
 		}
 		args = append(args, "--inventory="+path)
 	}
 	printed, err := r.printedObject(ctx, document.Program{Args: args, Env: []string{
 		"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1", "ANSIBLE_VARS_ENABLED=", "ANSIBLE_VERBOSITY=0", "ANSIBLE_NOCOLOR=1", "ENSURE_INVENTORY=",
+		markRunning(scripts...),
 	}})
 	if err != nil {
 		return nil, err

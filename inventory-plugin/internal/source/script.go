@@ -16,6 +16,11 @@ import (
 // runningVariable lists the scripts that are running us, so that one which reads its own folder is not run again.
 const runningVariable = "ENSURE_INVENTORY_RUNNING"
 
+// markRunning returns the entry of the environment that adds scripts to runningVariable.
+func markRunning(scripts ...string) string {
+	return runningVariable + "=" + strings.Join(append(filepath.SplitList(os.Getenv(runningVariable)), scripts...), string(filepath.ListSeparator))
+}
+
 // script runs an inventory script as Ansible does: by its absolute path, in our folder and environment.
 func (r *reader) script(ctx context.Context, path string) error {
 	file := model.Origin{File: path}
@@ -23,16 +28,15 @@ func (r *reader) script(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	running := filepath.SplitList(os.Getenv(runningVariable))
 	switch {
-	case slices.Contains(running, absolute):
+	case slices.Contains(filepath.SplitList(os.Getenv(runningVariable)), absolute):
 		return nil
 	case r.NoScripts:
 		return file.Errorf("this source is a program, and none is run here")
 	case r.Settings.scriptsDisabled:
 		return file.Errorf("this source is a program, and Ansible's setting enable_plugins leaves out script")
 	}
-	env := []string{runningVariable + "=" + strings.Join(append(running, absolute), string(filepath.ListSeparator))}
+	env := []string{markRunning(absolute)}
 	run := func(args ...string) (*value.Map, error) {
 		return r.printedObject(ctx, document.Program{Args: append([]string{absolute}, args...), Env: env, Interactive: true})
 	}
@@ -52,7 +56,7 @@ func (r *reader) script(ctx context.Context, path string) error {
 			}
 		}
 	}
-	r.found(part{path: path, add: func(b *builder) error { return s.addTo(b.inv, file) }})
+	r.found(part{path: path, script: absolute, add: func(b *builder) error { return s.addTo(b.inv, file) }})
 	return nil
 }
 

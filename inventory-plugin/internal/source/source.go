@@ -56,6 +56,8 @@ type part struct {
 	add func(*builder) error
 	// config is the outermost config that lists the part, or "".
 	config string
+	// script is the absolute path of a script.
+	script string
 	// state is set for Terraform state.
 	state *terraform.State
 }

@@ -42,7 +42,8 @@ func (p *literalParser) strings() (any, error) {
 			return nil, errNoLiteral
 		}
 		if !strings.Contains(prefix, "r") {
-			if body, ok = unescape(body, isBytes); !ok {
+			body, ok = unescape(body, isBytes)
+			if !ok {
 				return nil, errNoLiteral
 			}
 		}
