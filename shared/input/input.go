@@ -52,7 +52,7 @@ func Read(r io.Reader, name string, limit int64) ([]byte, error) {
 		chunks, total = append(chunks, chunk[:n]), total+int64(n)
 		switch {
 		case err == nil || total > limit:
-		case err != io.EOF:
+		case !errors.Is(err, io.EOF):
 			return nil, err
 		case len(chunks) == 1:
 			return chunks[0], nil

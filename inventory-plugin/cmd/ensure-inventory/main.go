@@ -13,12 +13,14 @@ import (
 // version is set by the linker.
 var version = "dev"
 
-func main() {
+func main() { os.Exit(run()) }
+
+func run() int {
 	crash.Guard()
 	defer crash.Exit()
 	// A run is short and keeps most of what it reads, so collecting less often is faster for little more memory.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
-	os.Exit(cli.Run(context.Background(), version, os.Args, os.Stdout, os.Stderr))
+	return cli.Run(context.Background(), version, os.Args, os.Stdout, os.Stderr)
 }

@@ -28,7 +28,8 @@ func ToYAML(inv *model.Inventory, combiner model.Combiner) ([]byte, error) {
 // ToINI returns the inventory as INI that has been read back and found to mean the same.
 func ToINI(inv *model.Inventory, combiner model.Combiner) ([]byte, error) {
 	w := iniWriter{Combiner: combiner, inv: inv, seen: map[any]bool{}}
-	if w.write(); w.err != nil {
+	w.write()
+	if w.err != nil {
 		return nil, w.err
 	}
 	return verified(inv, combiner, w.out, func(again *model.Inventory, file model.Origin) error {

@@ -76,7 +76,8 @@ func Compare(a, b Side, mask model.Mask) []Change {
 		}
 	}
 	for name, in := range union(model.HostNames(a.Hosts), model.HostNames(b.Hosts)) {
-		if note(in[0], in[1], Change{Kind: "host", Host: name}); in[0] && in[1] {
+		note(in[0], in[1], Change{Kind: "host", Host: name})
+		if in[0] && in[1] {
 			changes = append(changes, compareVars(name, a.Vars.Host(a.Host(name)), b.Vars.Host(b.Host(name)), mask)...)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 func Hinter(known []string) func(typed string) string {
 	left := 100
 	return func(typed string) string {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return ""
 		}
 		return Hint(typed, known)

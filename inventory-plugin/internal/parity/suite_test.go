@@ -96,7 +96,8 @@ func (s *suite) run() {
 		cmd.Dir = s.questions[i].Dir
 		if fault := s.judges[i](s.Capture(cmd), theirs); fault != "" {
 			s.t.Errorf("%q on %s\n%.1500s", s.questions[i].Args, s.subjects[i], fault)
-			if failures++; failures == 10 {
+			failures++
+			if failures == 10 {
 				s.t.FailNow()
 			}
 		}

@@ -71,7 +71,8 @@ func readWord(line string) (text string, size int, err error) {
 		case quote != 0 && c == quote:
 			quote = 0
 		case c == '\\' && quote != '\'':
-			if size++; size == len(line) {
+			size++
+			if size == len(line) {
 				return "", 0, errors.New("the line ends in a backslash, but a host's variables cannot go on in the next line")
 			}
 			if quote == '"' && line[size] != '"' && line[size] != '\\' {

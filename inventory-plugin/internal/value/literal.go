@@ -89,7 +89,8 @@ func (p *literalParser) items(list List, closer byte) (*List, error) {
 }
 
 func (p *literalParser) value() (any, error) {
-	if p.depth++; p.depth > maxLiteralDepth {
+	p.depth++
+	if p.depth > maxLiteralDepth {
 		return nil, errTooDeep
 	}
 	defer func() { p.depth-- }()

@@ -150,42 +150,36 @@ func Equal(a, b any) bool {
 
 // Clone returns an equal value that shares no list or mapping with v.
 func Clone(v any) any {
-	switch v := v.(type) {
-	case *List:
-		list := make(List, len(*v))
-		for i, item := range *v {
-			list[i] = Clone(item)
-		}
-		return &list
-	case *Map:
-		m := &Map{Entries: slices.Clone(v.Entries)}
-		for i, e := range m.Entries {
-			m.Entries[i].Value = Clone(e.Value)
-		}
-		return m
-	}
-	return v
+	return mapScalars(v, func(scalar any) any { return scalar })
 }
 
 // MarkUnsafe returns a copy of v with every string marked, so that Ansible runs no Jinja in it.
 func MarkUnsafe(v any) any {
+	return mapScalars(v, func(scalar any) any {
+		if text, ok := scalar.(string); ok {
+			return Unsafe(text)
+		}
+		return scalar
+	})
+}
+
+// mapScalars copies v, with each scalar that is no key as change returns it.
+func mapScalars(v any, change func(any) any) any {
 	switch v := v.(type) {
-	case string:
-		return Unsafe(v)
 	case *List:
 		list := make(List, len(*v))
 		for i, item := range *v {
-			list[i] = MarkUnsafe(item)
+			list[i] = mapScalars(item, change)
 		}
 		return &list
 	case *Map:
 		m := &Map{Entries: slices.Clone(v.Entries)}
 		for i, e := range m.Entries {
-			m.Entries[i].Value = MarkUnsafe(e.Value)
+			m.Entries[i].Value = mapScalars(e.Value, change)
 		}
 		return m
 	}
-	return v
+	return change(v)
 }
 
 // Merge lays top over base as hash_behaviour=merge does: mappings merge at every depth, and all else is replaced.

@@ -46,7 +46,8 @@ func (e *emitter) vault(envelope string, indent int) {
 		e.doubleQuoted(envelope, indent, true)
 		return
 	}
-	if e.write("|"); !ended {
+	e.write("|")
+	if !ended {
 		e.write("-")
 	}
 	for line := range strings.SplitSeq(body, "\n") {
@@ -127,7 +128,8 @@ func (e *emitter) doubleQuoted(s string, indent int, fold bool) {
 		case short:
 			e.out = append(e.out, '\\', letter)
 		case fold && e.canFoldAt(s, i):
-			if e.newline(indent); s[i+1] == ' ' {
+			e.newline(indent)
+			if s[i+1] == ' ' {
 				e.write(`\`)
 			}
 		case !needsEscape(r):
