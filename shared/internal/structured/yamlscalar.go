@@ -38,6 +38,9 @@ func yamlValue(y *yaml.Node) any {
 }
 
 func isTextToAll(plain string) bool {
+	if len(plain) > len("false") && unicode.IsLetter(rune(plain[0])) {
+		return true // Too long for a keyword, and no number or date.
+	}
 	for _, dialect := range yaml11.Dialects() {
 		if resolved, err := yaml11.Resolve(plain, dialect); err != nil || resolved.Rule != yaml11.RuleString {
 			return false
