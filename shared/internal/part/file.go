@@ -18,13 +18,15 @@ type File struct {
 
 	load      func() ([]byte, error)
 	documents map[string]Document
+	// faults say why the content does not parse, by format.
+	faults map[string]error
 	// edited is the document that is ahead of load, if one is.
 	edited Document
 }
 
 // Open returns a file that calls load whenever it needs the bytes.
 func Open(load func() ([]byte, error)) *File {
-	return &File{load: load, documents: map[string]Document{}}
+	return &File{load: load, documents: map[string]Document{}, faults: map[string]error{}}
 }
 
 // Of returns a file that has these bytes.
@@ -40,11 +42,15 @@ func Read[D Document](f *File, format string, parse func([]byte) (D, error)) (do
 	if known, ok := f.documents[format]; ok {
 		return known.(D), nil
 	}
+	if err := f.faults[format]; err != nil {
+		return doc, err
+	}
 	data, err := f.Bytes()
 	if err != nil {
 		return doc, err
 	}
 	doc, err = parse(data)
+	f.faults[format] = err
 	if err == nil {
 		f.documents[format] = doc
 	}
@@ -55,6 +61,7 @@ func Read[D Document](f *File, format string, parse func([]byte) (D, error)) (do
 func (f *File) Edited(format string) {
 	f.edited = f.documents[format]
 	clear(f.documents)
+	clear(f.faults)
 	f.documents[format] = f.edited
 }
 
@@ -62,6 +69,7 @@ func (f *File) Edited(format string) {
 func (f *File) Replace(data []byte) {
 	f.load, f.edited = func() ([]byte, error) { return data, nil }, nil
 	clear(f.documents)
+	clear(f.faults)
 }
 
 // Bytes returns the content, which the caller must not change.

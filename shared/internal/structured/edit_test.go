@@ -63,6 +63,8 @@ func TestEditsKeepTheFilesStyle(t *testing.T) {
 		{"php.ini", "[PHP]\nexpose_php = On\nextension=a\nextension=b\n", "expose_php", `false`, "[PHP]\nexpose_php = Off\nextension=a\nextension=b\n"},
 		{"php.ini", "[Date]\ndate.timezone = \"UTC\"\n", "date.timezone", `"Europe/Oslo"`, "[Date]\ndate.timezone = \"Europe/Oslo\"\n"},
 		{"php.ini", "[Session]\n;session.save_path =\n", "Session.session.save_path", `"2;/tmp"`, "[Session]\nsession.save_path = \"2;/tmp\"\n;session.save_path =\n"},
+		{"php.ini", "[PHP]\nx = 1\n", "x", `"E_ALL & ~E_NOTICE"`, "[PHP]\nx = E_ALL & ~E_NOTICE\n"},
+		{"php.ini", "[PATH=/a]\nx = 1\n", "x", `"pa(ss!"`, "x = \"pa(ss!\"\n[PATH=/a]\nx = 1\n"},
 		{"a.service", "[Service]\nExecStart=/a \\\n# why\n  -b ; c\nUser=x\n", "Service.ExecStart", `"/d # e"`, "[Service]\nExecStart=/d # e\nUser=x\n"},
 		{"a.service.d/o.conf", "", "Service.Restart", `"always"`, "[Service]\nRestart=always\n"},
 		{"smb.conf", "[Global]\n   log file = /l\n   LogLevel = 1\n", "global.log level", `2`, "[Global]\n   log file = /l\n   LogLevel = 2\n"},
@@ -127,11 +129,42 @@ func TestRefusalsNameTheLineAndChangeNothing(t *testing.T) {
 		{"a.ini", "[a]\nPort=1\n", "a.port", `2`, `line 2: the key is spelled "Port" here`},
 		{"a.ini", "[a]\nx=1\n", "a", `2`, "line 1: a is a section"},
 		{"a.ini", "net.ipv4.x = 1\n", "net.ipv4.x", `2`, `write the key as "net.ipv4.x"`},
+		{"a.ini", "[a]\nx=1\n", "x", `2`, `line 2: "x" is in a section; write the key as a.x`},
+		{"a.ini", "[a]\nx=1\n", "x", "", `line 2: "x" is in a section`},
+		{"a.service", "[Unit]\n", "Restart", `"no"`, "systemd has no keys outside a section"},
 		{"a.ini", "", "a.x", `"a\n[b]"`, "cannot be written"},
 	} {
 		got, _, err := edited(t, c.file, c.text, c.key, c.value)
 		if err == nil || !strings.Contains(err.Error(), c.want) || got != "" && got != c.text {
 			t.Errorf("%q with %s = %s:\ngot  %q, %v\nwant %s", c.text, c.key, c.value, got, err, c.want)
+		}
+	}
+}
+
+func TestOnlyANameThatTellsGivesTheFormat(t *testing.T) {
+	for path, want := range map[string]Format{
+		"a.YML": {YAML, ""}, "yum.repos.d/a.repo": {INI, ""}, "ansible.cfg": {INI, ""}, "cloud.cfg": {}, "nginx.conf": {},
+		"/etc/systemd/journald.conf": {INI, systemd}, "/etc/php/8.3/conf.d/a.ini": {INI, php}, "/etc/mysql/conf.d/a.cnf": {INI, mysql}, "openssl.cnf": {},
+	} {
+		if got := Detect(path, ""); got != want {
+			t.Errorf("%s: got %v, want %v", path, got, want)
+		}
+	}
+}
+
+func TestCanonicalTextIsStable(t *testing.T) {
+	value := must(DecodeJSON(`{"b": [1.0, 1e2, -0, 0.50, 9007199254740993, null], "a": {"\u00e9": true}}`))(t)
+	if got, want := Canonical(value), `{"a":{"\u00e9":true},"b":[1,100,0,0.5,9007199254740993,null]}`; got != want {
+		t.Errorf("got %s, want %s: claims hold digests of this text", got, want)
+	}
+}
+
+func TestRetractKeepsAParentThatOthersUse(t *testing.T) {
+	for text, want := range map[string]string{"a:\n  b: 1\n  theirs: 2\n": "a:\n  theirs: 2\n", "a:\n  # note\n  b: 1\n": "a: {}\n  # note\n"} {
+		d := must(Parse(Format{Name: YAML}, []byte(text)))(t)
+		must(0, d.Retract(Key{"a", "b"}, Base{}))(t)
+		if got := string(must(d.Bytes())(t)); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func Detect(path, name string) Format {
 			name = extension[1:]
 		case extension == ".yml":
 			name = YAML
-		case dialect != "" || slices.Contains([]string{".cfg", ".repo", ".desktop"}, extension):
+		case dialect != "" || extension == ".repo" || extension == ".desktop" || filepath.Base(path) == "ansible.cfg":
 			name = INI
 		}
 	}

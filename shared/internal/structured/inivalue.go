@@ -130,7 +130,7 @@ func (d dialect) spellText(text string, quote byte) (raw string, ok bool) {
 		return "", false
 	}
 	bare := !padded && !strings.HasSuffix(text, `\`) && d.valueEnd(text) == len(text)
-	if d.name == php && d.quoteMark(text) == 0 && strings.ContainsAny(text, `='"`) {
+	if d.name == php && d.quoteMark(text) == 0 && phpNeedsQuotes(text) {
 		bare = false
 	}
 	marks := ""
@@ -146,4 +146,11 @@ func (d dialect) spellText(text string, quote byte) (raw string, ok bool) {
 		}
 	}
 	return text, bare
+}
+
+// phpNeedsQuotes is false for an expression such as E_ALL & ~E_NOTICE.
+func phpNeedsQuotes(text string) bool {
+	const operators = "&|^~!()"
+	isExpression := strings.Contains(text, "E_") && strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ "+operators) == ""
+	return strings.ContainsAny(text, `='"`+operators) && !isExpression
 }

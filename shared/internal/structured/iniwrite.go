@@ -15,51 +15,6 @@ type iniLayout struct {
 	firstHeader, lastHeader *statement
 }
 
-// resolve returns the key by which the tree knows a setting, and refuses one
-// that is most likely a mistake for a key in the file.
-func (l *iniLayout) resolve(root *node, key Key) (Key, error) {
-	if len(key) == 0 || len(key) > 2 {
-		return key, nil
-	}
-	if l.name == php {
-		return l.resolveDirective(root, key)
-	}
-	if section := root.child(key[0]); section != nil && l.name == "" && len(key) == 2 {
-		if n := section.child(l.foldKey(key[1])); n != nil && n.name != key[1] {
-			return nil, l.errorf(n.key.start, "the key is spelled %q here, and only some readers ignore case; spell it the same", n.name)
-		}
-	}
-	return key, nil
-}
-
-// resolveDirective finds a directive in any section, since PHP ignores all but
-// those for a path or a host.
-func (l *iniLayout) resolveDirective(root *node, key Key) (Key, error) {
-	if len(key) == 2 && isPerPath(key[0]) {
-		return key, nil
-	}
-	name := key[len(key)-1]
-	var found *node
-	for _, section := range append([]*node{root}, root.children...) {
-		n := section.child(name)
-		switch {
-		case n == nil || n.shape == mapping || n.gone() || isPerPath(section.name):
-			continue
-		case found != nil:
-			return nil, l.repeated(found, n)
-		case section == root:
-			key = Key{name}
-		default:
-			key = Key{section.name, name}
-		}
-		found = n
-	}
-	return key, nil
-}
-
-// isPerPath reports whether a section of php.ini is one like [PATH=/srv].
-func isPerPath(section string) bool { return strings.Contains(section, "=") }
-
 func (l *iniLayout) extent(_, entry *node) (span, error) {
 	return span{entry.key.end, l.lineEnd(entry.end)}, nil
 }

@@ -1,5 +1,7 @@
 package structured
 
+import "cmp"
+
 // A removal is a pending one.
 type removal struct {
 	key  Key
@@ -23,7 +25,7 @@ func (d *Document) Remove(key Key) (bool, error) {
 	case !p.found() && p.last().shape == list:
 		return false, d.checkMapping(p)
 	case !p.found():
-		return false, d.checkNotSplit(p)
+		return false, cmp.Or(d.checkNotSplit(p), d.checkNotInSection(p))
 	}
 	if err := d.checkRemovable(p); err != nil {
 		return false, err

@@ -47,7 +47,7 @@ func (d *Document) Set(key Key, value any) (Change, error) {
 }
 
 func (d *Document) add(p path, value *node) (Change, error) {
-	for _, check := range []func(path) error{d.checkMapping, d.checkThawed, d.checkNotSplit} {
+	for _, check := range []func(path) error{d.checkMapping, d.checkThawed, d.checkNotSplit, d.checkHasSection} {
 		if err := check(p); err != nil {
 			return Change{}, err
 		}
