@@ -25,6 +25,9 @@ func Kinds() (commands []*cobra.Command) {
 	return commands
 }
 
+// A typedSpec has a value of any type, which an argument can give only as text.
+type typedSpec interface{ TypeArgument() error }
+
 func kindCommand(d kind.Definition) *cobra.Command {
 	required, _, _ := strings.Cut(d.Usage, "[")
 	cmd := &cobra.Command{
@@ -49,11 +52,7 @@ func kindCommand(d kind.Definition) *cobra.Command {
 		values := options.Values()
 		values["kind"] = cmd.Name()
 		for i, arg := range args {
-			value, err := argumentValue(d, d.Arguments[i], arg)
-			if err != nil {
-				return err
-			}
-			values[d.Arguments[i]] = value
+			values[d.Arguments[i]] = arg
 		}
 		if *absent {
 			values["state"] = kind.Absent
@@ -64,6 +63,9 @@ func kindCommand(d kind.Definition) *cobra.Command {
 			}
 		}
 		spec, err := kind.Decode(values)
+		if typed, ok := spec.(typedSpec); ok && err == nil && !*piped {
+			err = typed.TypeArgument()
+		}
 		if err != nil {
 			return err
 		}
@@ -96,7 +98,7 @@ func readStdin(d kind.Definition, stdin io.Reader, values map[string]any) error 
 	}
 	data, err := readInput(stdin, "standard input")
 	text := string(data)
-	if d.OneLine || isTyped(d, d.Text) && strings.Count(text, "\n") == 1 {
+	if _, typed := kind.New(d.Name).(typedSpec); d.OneLine || typed && strings.Count(text, "\n") == 1 {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 	}
 	values[d.Text] = text
