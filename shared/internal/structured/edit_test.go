@@ -119,7 +119,7 @@ func TestRefusalsNameTheLineAndChangeNothing(t *testing.T) {
 		{"a.yml", "a: &x [*x]\n", "b", `1`, "line 1: this alias refers to a value that holds it"},
 		{"a.yml", bomb, "b", `1`, "aliases expand to more than the limit"},
 		{"a.toml", "a = 1\nb = \n", "a", `2`, "line 2: this is not valid TOML"},
-		{"a.toml", "a = 1\n\na = 2\n", "b", `2`, "line 3: this is not valid TOML"},
+		{"a.toml", "a = 1\n\na = 2\n", "b", `2`, `line 3: the key "a" is repeated; it is already set on line 1`},
 		{"a.toml", "[a]\nb = 1\n", "a", `2`, "line 1: a is written as tables"},
 		{"a.toml", "", "a", `[null]`, "holds null"},
 		{"a.ini", "[a\nx=1\n", "a.x", `2`, "line 1: this is not valid INI"},

@@ -3,106 +3,67 @@ package structured
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A tomlReader takes meaning from the library's decoder, and places from its
-// parser.
+// A tomlReader builds the tree from the library's parser, and refuses a key
+// that is defined twice. The library's decoder would do that too, but it is
+// large to send to hosts, and slow on many tables; the tests compare the two.
 type tomlReader struct {
 	*tomlLayout
-	root *node
-	// table takes the next key. Within an array of tables it is that array.
-	table *node
+	parser unstable.Parser
+	// table takes the next key.
+	root, table *node
+	// dotted holds the tables that dotted keys have defined.
+	dotted map[*node]bool
 	// done is where the last statement ended.
 	done int
 }
 
 func parseTOML(s source) (layout, *node, error) {
-	data, values := []byte(s.text), map[string]any{}
-	if err := toml.Unmarshal(data, &values); err != nil {
-		return nil, nil, explainTOML(err)
-	}
-	r := tomlReader{tomlLayout: &tomlLayout{source: s, equals: " = ", quote: '"'}, root: tomlNode(values)}
+	r := tomlReader{tomlLayout: &tomlLayout{source: s, equals: " = ", quote: '"'}, root: &node{shape: mapping}, dotted: map[*node]bool{}}
 	r.table = r.root
-	var parser unstable.Parser
-	parser.Reset(data)
-	for parser.NextExpression() {
-		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
-			r.readKeyValue(expression)
-		} else {
-			r.readHeader(expression)
+	r.parser.Reset([]byte(s.text))
+	for r.parser.NextExpression() {
+		read := r.readHeader
+		if r.parser.Expression().Kind == unstable.KeyValue {
+			read = r.readKeyValue
+		}
+		if err := read(r.parser.Expression()); err != nil {
+			return nil, nil, err
 		}
 	}
-	r.root.find(func(n *node) bool {
-		if n.shape == mapping {
-			slices.SortFunc(n.children, func(a, b *node) int { return a.key.start - b.key.start })
-		}
-		return false
-	})
-	return r.tomlLayout, r.root, parser.Error()
+	if fault, failed := errors.AsType[*unstable.ParserError](r.parser.Error()); failed {
+		return nil, nil, s.errorf(int(r.parser.Range(fault.Highlight).Offset), "this is not valid TOML: %s", fault.Message)
+	}
+	return r.tomlLayout, r.root, r.parser.Error()
 }
 
-func explainTOML(err error) error {
-	// What follows strconv's name would quote the value.
-	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "toml: "), ": strconv.")
-	if fault, found := errors.AsType[*toml.DecodeError](err); found {
-		line, _ := fault.Position()
-		return &Error{line, "this is not valid TOML: " + message}
+func spanOf(n *unstable.Node) span { return span{int(n.Raw.Offset), int(n.Raw.Offset + n.Raw.Length)} }
+
+// tomlNames returns a node for each name of a dotted key, with the key up to it.
+func tomlNames(expression *unstable.Node) (names []*node) {
+	for key := expression.Key(); key.Next(); {
+		name := string(key.Node().Data)
+		n := (&node{shape: mapping, implicit: true, key: spanOf(key.Node())}).named(name, name)
+		if names != nil {
+			n.key.start = names[0].key.start
+		}
+		names = append(names, n)
 	}
-	return errors.New("this is not valid TOML: " + message)
+	return names
 }
 
-// tomlNode returns a decoded value as nodes that have no place yet.
-func tomlNode(value any) *node {
-	n := &node{}
-	switch value := value.(type) {
-	case map[string]any:
-		n.shape = mapping
-		for name, child := range value {
-			n.append(tomlNode(child).named(name, name))
-		}
-	case []any:
-		n.shape = list
-		for _, item := range value {
-			n.children = append(n.children, tomlNode(item))
-		}
-	case int64:
-		n.value = json.Number(strconv.FormatInt(value, 10))
-	case float64:
-		n.value = floatValue(value)
-	case string, bool:
-		n.value = value
-	default:
-		n.value = Literal(fmt.Sprint(value))
+// enter returns the entry of table that has n's name, which is n if there was none.
+func enter(table, n *node) *node {
+	if known := table.child(n.id); known != nil {
+		return known
 	}
+	table.append(n)
 	return n
-}
-
-// follow goes down a dotted key, as far as an array of tables. It returns the
-// nodes on the way, and the place of the key.
-func (r *tomlReader) follow(from *node, names unstable.Iterator) (nodes []*node, key span) {
-	for count := 0; names.Next(); count++ {
-		name := names.Node()
-		if count == 0 {
-			key.start = int(name.Raw.Offset)
-		}
-		key.end = int(name.Raw.Offset + name.Raw.Length)
-		if from.shape != mapping {
-			continue
-		}
-		from = from.child(string(name.Data))
-		if from.key.end == 0 {
-			from.key, from.implicit = key, from.shape == mapping
-		}
-		nodes = append(nodes, from)
-	}
-	return nodes, key
 }
 
 func (r *tomlReader) statement(start, end int, header bool) statement {
@@ -111,55 +72,119 @@ func (r *tomlReader) statement(start, end int, header bool) statement {
 	return st
 }
 
-func (r *tomlReader) readHeader(expression *unstable.Node) {
-	nodes, key := r.follow(r.root, expression.Key())
-	st := r.statement(key.start, key.end, true)
-	r.table = nodes[len(nodes)-1]
-	r.table.statements, r.table.implicit = append(r.table.statements, st), false
+func (r *tomlReader) readHeader(expression *unstable.Node) error {
+	names := tomlNames(expression)
+	table, last := r.root, names[len(names)-1]
+	for _, name := range names[:len(names)-1] {
+		table = enter(table, name)
+		if table.bracketed || table.shape == scalar {
+			return r.repeated(table, name)
+		}
+		if table.shape == list {
+			table = table.children[len(table.children)-1]
+		}
+	}
+	table = enter(table, last)
+	switch isArray := expression.Kind == unstable.ArrayTable; {
+	case isArray && (table == last || table.shape == list && !table.bracketed):
+		r.table = &node{shape: mapping}
+		table.shape, table.children = list, append(table.children, r.table)
+	case !isArray && table.implicit && !r.dotted[table]:
+		r.table = table
+	default:
+		return r.repeated(table, last)
+	}
+	st := r.statement(last.key.start, last.key.end, true)
+	r.table.statements, table.implicit = []statement{st}, false
 	if st.lead > 0 {
 		r.lastHeader = &st
 	}
 	if r.firstHeader == nil {
 		r.firstHeader = &st
 	}
-	if r.headerUnit == "" && len(nodes) == 2 {
-		r.headerUnit = r.indent(key.start)
+	if r.headerUnit == "" && len(names) == 2 {
+		r.headerUnit = r.indent(st.start)
 	}
+	return nil
 }
 
-func (r *tomlReader) readKeyValue(expression *unstable.Node) {
-	start, end := int(expression.Raw.Offset), int(expression.Raw.Offset+expression.Raw.Length)
-	owner := r.table
-	if owner.shape == mapping {
-		owner = r.readEntry(r.table, expression)
+func (r *tomlReader) readKeyValue(expression *unstable.Node) error {
+	n, err := r.readEntry(r.table, expression)
+	if err != nil {
+		return err
 	}
-	owner.statements = append(owner.statements, r.statement(start, end, false))
+	n.statements = []statement{r.statement(n.key.start, n.end, false)}
 	if hasHeader(r.table) {
-		r.keyUnit = strings.TrimPrefix(r.indent(start), r.indent(r.table.statements[0].start))
+		r.keyUnit = strings.TrimPrefix(r.indent(n.key.start), r.indent(r.table.statements[0].start))
 	}
+	return nil
 }
 
-func (r *tomlReader) readEntry(table *node, expression *unstable.Node) *node {
-	nodes, key := r.follow(table, expression.Key())
-	n := nodes[len(nodes)-1]
-	n.key, n.implicit, n.bracketed = key, false, n.shape != scalar
-	n.span = span{r.skip(key.end, blanks+"="), int(expression.Raw.Offset + expression.Raw.Length)}
-	if table.bracketed && len(nodes) > 1 {
-		table.frozen = &obstacle{key.start, "is an inline table with dotted keys, which is not edited; write them as nested tables"}
+func (r *tomlReader) readEntry(table *node, expression *unstable.Node) (*node, error) {
+	names := tomlNames(expression)
+	n := names[len(names)-1]
+	if table.bracketed && len(names) > 1 {
+		table.frozen = &obstacle{n.key.start, "is an inline table with dotted keys, which is not edited; write them as nested tables"}
 	}
+	for _, name := range names[:len(names)-1] {
+		table = enter(table, name)
+		if !table.implicit {
+			return nil, r.repeated(table, name)
+		}
+		r.dotted[table] = true
+	}
+	if known := enter(table, n); known != n {
+		return nil, r.repeated(known, n)
+	}
+	n.implicit, n.span = false, span{r.skip(n.key.end, blanks+"="), spanOf(expression).end}
 	r.equals = " = "
-	if n.start == key.end+len("=") {
+	if n.start == n.key.end+len("=") {
 		r.equals = "="
 	}
-	if _, isText := n.value.(string); isText {
-		r.quote = r.text[n.start]
-	}
-	if n.shape == mapping {
-		for entries := expression.Value().Children(); entries.Next(); {
-			r.readEntry(n, entries.Node())
+	return n, r.readValue(n, expression.Value())
+}
+
+func (r *tomlReader) readValue(n *node, value *unstable.Node) (err error) {
+	n.shape = scalar
+	switch value.Kind {
+	case unstable.InlineTable:
+		n.shape, n.bracketed = mapping, true
+		for entries := value.Children(); err == nil && entries.Next(); {
+			_, err = r.readEntry(n, entries.Node())
+		}
+	case unstable.Array:
+		n.shape, n.bracketed = list, true
+		for items := value.Children(); err == nil && items.Next(); {
+			item := &node{}
+			n.children, err = append(n.children, item), r.readValue(item, items.Node())
+		}
+	case unstable.String:
+		n.value, r.quote = string(value.Data), r.text[value.Raw.Offset]
+	default:
+		if n.value = tomlScalar(value.Kind, string(value.Data)); n.value == nil {
+			err = r.errorf(int(r.parser.Range(value.Data).Offset), "this is not valid TOML: a number is malformed or too large")
 		}
 	}
-	return n
+	return err
+}
+
+// tomlScalar returns nil for a number that is not valid.
+func tomlScalar(kind unstable.Kind, text string) any {
+	switch {
+	case kind == unstable.Bool:
+		return text == "true"
+	case kind == unstable.Integer:
+		if integer, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return json.Number(strconv.FormatInt(integer, 10))
+		}
+	case kind != unstable.Float || strings.HasSuffix(text, "nan"):
+		return Literal(text)
+	default:
+		if float, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64); err == nil {
+			return floatValue(float)
+		}
+	}
+	return nil
 }
 
 func hasHeader(n *node) bool {

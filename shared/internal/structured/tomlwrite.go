@@ -76,7 +76,7 @@ func (l *tomlLayout) replace(key Key, parent, old, value *node) (splice, error) 
 	if len(tables) == 0 || slices.ContainsFunc(tables, func(n *node) bool { return n.shape != mapping }) {
 		return splice{}, l.errorf(all[0].start, "%s is written as tables, and this value cannot be; remove the key first", key)
 	}
-	header := old.statements[0]
+	header := old.find(hasHeader).statements[0]
 	texts := spellEach(tables, func(table *node) string {
 		return l.at(header.span) + l.spellBody(table.children, l.indent(header.start)+l.keyUnit, "")
 	})
