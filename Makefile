@@ -11,7 +11,8 @@ export ENSURE_TOOLS
 export PATH := $(ENSURE_TOOLS)/env/bin:$(PATH)
 export CGO_ENABLED := 0
 
-GOBUILD := go build -trimpath -buildvcs=false -ldflags '-s -w -X main.version=$(VERSION)'
+LINK_FLAGS := -s -w -X main.version=$(VERSION)
+GOBUILD = go build -trimpath -buildvcs=false -ldflags '$(LINK_FLAGS)'
 MODULES := $(sort $(PLATFORMS:%=bin/modules/ensure-module_%) bin/modules/ensure-module_$(HOST))
 FULL_MODULES := $(sort $(FULL_PLATFORMS:%=bin/modules/ensure-module-full_%) bin/modules/ensure-module-full_$(HOST))
 PROVIDER := ensure-suite/ensure/$(VERSION)/$(HOST)
@@ -47,6 +48,13 @@ bin/plugins/%: FORCE
 
 bin/ensure-module bin/ensure-module-full: bin/%: bin/modules/%_$(HOST)
 	ln -f $< $@ 2>/dev/null || test $< -ef $@
+
+# ensure-module must stay under 8 MB, so its functions are not padded, and those
+# of packages that do little of the work are not inlined.
+COLD := ./ansible-modules/... ./shared/remote/... ./shared/yaml11/... ./shared/engine ./shared/internal/commit ./shared/kind \
+	go.yaml.in/yaml/v4/... github.com/dlclark/regexp2/v2/syntax github.com/hashicorp/yamux math/big net net/netip
+bin/modules/ensure-module_%: LINK_FLAGS += -funcalign=4
+bin/modules/ensure-module_%: GOBUILD += $(COLD:%=-gcflags=%=-l)
 
 # The stem is PROGRAM_OS_ARCH.
 bin/modules/%: FORCE
