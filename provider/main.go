@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"log"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/provider"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
@@ -21,20 +22,25 @@ var version = "0.0.0-dev"
 func main() {
 	crash.Guard()
 	defer crash.Exit()
-	options := providerserver.ServeOpts{Address: "registry.terraform.io/ensure-suite/ensure"}
-	flag.BoolVar(&options.Debug, "debug", false, "wait for a debugger and for Terraform to attach")
+	attach := flag.Bool("debug", false, "wait for a debugger and for Terraform to attach")
 	flag.Parse()
-	matchLogLevel()
-	// A SIGTERM to Terraform's process group must not end the provider between a
-	// write and its answer. Terraform stops it once the answers are stored.
-	if !options.Debug {
+	server := providerserver.NewProtocol6(provider.New(version)())()
+	if matchLogLevel() == "off" && !*attach {
+		server = leanServer{server}
+	}
+	var options []tf6server.ServeOpt
+	if *attach {
+		options = append(options, tf6server.WithManagedDebug())
+	} else {
+		// A SIGTERM to Terraform's process group must not end the provider between a
+		// write and its answer. Terraform stops it once the answers are stored.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
 	}
 	// The framework makes much garbage on a small heap, which the default would collect for a third of the time.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}
-	if err := providerserver.Serve(context.Background(), provider.New(version), options); err != nil {
+	if err := tf6server.Serve("registry.terraform.io/ensure-suite/ensure", func() tfprotov6.ProviderServer { return server }, options...); err != nil {
 		log.Fatal(err)
 	}
 }

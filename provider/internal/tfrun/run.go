@@ -1,0 +1,50 @@
+// Package tfrun describes the run of Terraform or OpenTofu that started this
+// provider. The plugin protocol does not say whether a plan is being saved or
+// applied, so this is read from the parent process. Where that cannot be done,
+// as under a debugger, the run has no arguments and asks for nothing.
+package tfrun
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A Run is one command line of Terraform.
+type Run struct {
+	// Started is when the process began.
+	Started time.Time
+	// args follow the program's name, and extra are those from TF_CLI_ARGS.
+	args, extra []string
+}
+
+// Current returns the run that started this process.
+var Current = sync.OnceValue(func() Run {
+	args, started, err := describeProcess(os.Getppid())
+	if err != nil || len(args) == 0 {
+		return Run{}
+	}
+	run := Run{Started: started, args: args[1:]}
+	run.extra = strings.Fields(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_"+run.Command()))
+	return run
+})
+
+// Command returns the subcommand, such as "plan".
+func (r Run) Command() string {
+	for _, arg := range r.args {
+		if !strings.HasPrefix(arg, "-") {
+			return arg
+		}
+	}
+	return ""
+}
+
+// Has reports whether a flag, named without its dash, is given and not false.
+func (r Run) Has(flag string) bool {
+	return slices.ContainsFunc(slices.Concat(r.args, r.extra), func(arg string) bool {
+		name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		return strings.HasPrefix(arg, "-") && name == flag && value != "false"
+	})
+}
