@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -21,7 +22,8 @@ type Feature struct {
 	// Configure gets the whole provider block.
 	Configure func(context.Context, tfsdk.Config) diag.Diagnostics
 
-	Resources   []func() resource.Resource
-	DataSources []func() datasource.DataSource
-	Functions   []func() function.Function
+	Resources          []func() resource.Resource
+	DataSources        []func() datasource.DataSource
+	EphemeralResources []func() ephemeral.EphemeralResource
+	Functions          []func() function.Function
 }

@@ -1,45 +1,65 @@
 package host
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
 
 // A definition is all that tells one resource type from another.
 type definition struct {
-	// name is the kind, and the resource type without its prefix.
-	name string
-	doc  string
-	// text is the attribute whose value stands on the disk.
-	text string
-	// secret says that text has a write-only twin.
-	secret bool
-	// required lists options that the kind needs unless it is removing.
-	required []string
-	// part lists what identifies the resource besides its host and path. The
-	// first may follow the path in an import ID.
-	part []string
+	kind.Definition
+	// offered are the kind's options, less those that serve removal, which is
+	// destroy's job. Their fields only tell their types.
+	offered option.Set
 }
 
-var definitions = []definition{
-	{name: "dir", doc: "A directory. Destroy removes it only when it is empty."},
-	{name: "file", text: "content", secret: true,
-		doc: "A file with exactly these bytes, replaced atomically. Give one of `content`, `content_base64`, `content_wo` and `source`."},
-	{name: "line", text: "line", secret: true, part: []string{"key"},
-		doc: "One line in a file that others may edit too. Give `line` or `line_wo`."},
-	{name: "mode", doc: "The mode, owner or group of a path that something else creates."},
-	{name: "block", text: "content", secret: true, part: []string{"name"},
-		doc: "Text between two marker lines, in a file that others may edit too. Give `content` or `content_wo`."},
-	{name: "link", text: "target", required: []string{"target"}, doc: "A symbolic link."},
-	{name: "tree", required: []string{"source"},
-		doc: "A directory that mirrors a local one, as a single resource. No file's content enters the plan or Terraform's state."},
-	{name: "custom", part: []string{"kind", "key"},
-		doc: "A setting in a file, edited by the program `ensure-kind-KIND` from the provider's `plugin_dirs`."},
+const customKind = "custom"
+
+// definitions returns the registry's kinds, and the one that stands for plugins.
+func definitions() (all []definition) {
+	custom := kind.Definition{Name: customKind, Identity: []string{"kind", "key"},
+		Summary: "Ensure that a setting in a file has a value, through the program `ensure-kind-KIND` from the provider's `plugin_dirs`"}
+	for _, d := range append(kind.Definitions(), custom) {
+		offered := slices.DeleteFunc(kind.New(d.Name).Options(), func(o option.Option) bool {
+			return o.Name == "state" || o.Name == "recursive" || d.Name == "file" && o.Name == "force"
+		})
+		all = append(all, definition{d, offered})
+	}
+	return all
 }
 
-// writeOnly returns the name of the write-only attribute, or "".
+func (d definition) offers(name string) bool {
+	return slices.ContainsFunc(d.offered, func(o option.Option) bool { return o.Name == name })
+}
+
+// hasPath is false for a kind such as a service, which has a name instead.
+func (d definition) hasPath() bool { return d.offers("path") }
+
+// subject returns the attribute that says what a resource is about.
+func (d definition) subject() string {
+	if d.hasPath() {
+		return "path"
+	}
+	return "name"
+}
+
+// label names a resource in messages.
+func (d definition) label(v values) string { return v.text(d.subject()) }
+
+// part lists what identifies a resource besides its host and subject. The first
+// may follow the path in an import ID.
+func (d definition) part() []string {
+	return slices.DeleteFunc(slices.Clone(d.Identity), func(name string) bool { return name == d.subject() })
+}
+
+// writeOnly returns the name of the write-only twin of the text, or "".
 func (d definition) writeOnly() string {
-	if !d.secret {
+	if !d.Secret {
 		return ""
 	}
-	return d.text + "_wo"
+	return d.Text + "_wo"
 }
 
 // version returns the name of the attribute that pins the write-only value.
@@ -48,12 +68,12 @@ func (d definition) version() string { return d.writeOnly() + "_version" }
 // textAttributes returns each attribute that can hold the text in clear.
 func (d definition) textAttributes() []string {
 	switch {
-	case d.name == "file":
-		return []string{"content", "content_base64"}
-	case d.text == "":
+	case d.Text == "":
 		return nil
+	case d.offers("content_base64"):
+		return []string{d.Text, "content_base64"}
 	}
-	return []string{d.text}
+	return []string{d.Text}
 }
 
 // discovered reports whether an import fills in an attribute without knowing
@@ -61,9 +81,9 @@ func (d definition) textAttributes() []string {
 func (d definition) discovered(name string) bool {
 	switch name {
 	case "mode", "owner", "group":
-		return d.name != "tree"
+		return d.Name != "tree"
 	case "key":
 		return true
 	}
-	return d.secret && slices.Contains(d.textAttributes(), name)
+	return d.Secret && slices.Contains(d.textAttributes(), name)
 }

@@ -12,11 +12,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-type driftSource struct{ hosts *hosts }
+type driftSource struct{ *process }
 
 type driftEntry struct {
 	Path    string `tfsdk:"path"`
@@ -27,11 +28,11 @@ type driftEntry struct {
 	Key     string `tfsdk:"key"`
 }
 
-func (*driftSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+func (driftSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
 	resp.TypeName = req.ProviderTypeName + "_drift"
 }
 
-func (*driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+func (driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	field := func(doc string) schema.Attribute {
 		return schema.StringAttribute{Computed: true, MarkdownDescription: doc}
 	}
@@ -40,7 +41,7 @@ func (*driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 			"In a `check` block, it makes drift a warning on every plan. A missing state file is a warning, with `tracked` 0.",
 		Attributes: map[string]schema.Attribute{
 			"state_file": schema.StringAttribute{Optional: true, MarkdownDescription: "The state file. The default is the provider's."},
-			"ssh":        dataSourceSSH(),
+			"ssh":        sshAttribute(sshDoc),
 			"strict":     schema.BoolAttribute{Optional: true, MarkdownDescription: "Count every edit of a recorded file as drift, even one that breaks no claim."},
 			"managers":   schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Check only the claims of these managers."},
 			"under":      schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Check only these paths and what is under them."},
@@ -63,17 +64,14 @@ func (*driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 	}
 }
 
-func (s *driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	report, err := s.check(ctx, valuesOf(req.Config.Raw))
-	switch {
-	case errors.Is(err, state.ErrMissing):
+func (s driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	config := valuesOf(req.Config.Raw)
+	resp.State.Raw = req.Config.Raw
+	report, err := s.check(ctx, config)
+	if errors.Is(err, state.ErrMissing) {
 		resp.Diagnostics.AddWarning("No state file", fmt.Sprintf("%v.\n\nNothing is recorded yet, so nothing was checked.", err))
-	case errors.Is(err, errUnknownHost):
-		resp.Diagnostics.AddError("Cannot check for drift", fmt.Sprintf("The provider block is incomplete: %v. "+
-			"Add depends_on for the resources that it refers to, and the check will run during the apply.", err))
-		return
-	case err != nil:
-		resp.Diagnostics.AddError("Cannot check for drift", explain(err))
+	} else if err != nil {
+		s.reportRead(&resp.Diagnostics, config, "Cannot check for drift", err)
 		return
 	}
 
@@ -89,7 +87,6 @@ func (s *driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp
 		resp.Diagnostics.AddWarning("Some claims were not checked", strings.Join(unchecked, "\n"))
 	}
 	paths := report.Paths(drift.Drifted)
-	resp.State.Raw = req.Config.Raw
 	for name, value := range map[string]any{
 		"drifted": len(paths) > 0, "paths": paths, "unchecked": report.Paths(drift.Unchecked), "tracked": report.Tracked, "entries": entries,
 	} {
@@ -97,15 +94,16 @@ func (s *driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp
 	}
 }
 
-func (s *driftSource) check(ctx context.Context, config values) (drift.Report, error) {
+func (s driftSource) check(ctx context.Context, config values) (drift.Report, error) {
 	query := drift.Query{Strict: config.flag("strict")}
 	filters := option.Set{{Name: "managers", Field: &query.Managers}, {Name: "under", Field: &query.Paths}}
 	if err := filters.Decode(map[string]any{"managers": config.get("managers"), "under": config.get("under")}); err != nil {
 		return drift.Report{}, err
 	}
-	host, err := s.hosts.of(config)
-	if err != nil {
-		return drift.Report{}, err
-	}
-	return host.Drift(ctx, query)
+	var report drift.Report
+	err := s.hosts.use(config, reading, func(host engine.Host) (err error) {
+		report, err = host.Drift(ctx, query)
+		return err
+	})
+	return report, err
 }

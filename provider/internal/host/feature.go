@@ -1,9 +1,10 @@
 // Package host maps the engine's kinds to Terraform resources. One lifecycle
-// serves them all, and each schema comes from the kind's option table.
+// serves them all, and each schema comes from the registry of kinds.
 package host
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
@@ -11,14 +12,18 @@ import (
 
 // Feature returns what this package adds to the provider.
 func Feature() feature.Feature {
-	hosts, rivals := &hosts{}, &rivals{}
+	p := &process{}
 	f := feature.Feature{
-		Attributes:  providerAttributes(),
-		Configure:   hosts.configure,
-		DataSources: []func() datasource.DataSource{func() datasource.DataSource { return &driftSource{hosts: hosts} }},
+		Attributes: providerAttributes(),
+		Configure:  p.hosts.configure,
+		DataSources: []func() datasource.DataSource{
+			func() datasource.DataSource { return driftSource{p} },
+			func() datasource.DataSource { return fileSource{p} },
+		},
+		EphemeralResources: []func() ephemeral.EphemeralResource{func() ephemeral.EphemeralResource { return fileSecret{p} }},
 	}
-	for _, d := range definitions {
-		r := &hostResource{definition: d, hosts: hosts, rivals: rivals}
+	for _, d := range definitions() {
+		r := &hostResource{definition: d, process: p}
 		f.Resources = append(f.Resources, func() resource.Resource { return r })
 	}
 	return f

@@ -5,25 +5,21 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/plugin"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
-
-// planPatience is how long the plan of a new resource waits for a host.
-const planPatience = 15 * time.Second
 
 var errUnknownHost = errors.New("the host's settings are not known until apply")
 
@@ -35,19 +31,12 @@ type hosts struct {
 	// ssh is the provider's default, or nil.
 	ssh values
 	// ready is false until all of the provider's settings are known.
-	ready bool
+	ready           bool
+	skipUnreachable bool
 
 	mu      sync.Mutex
 	engines map[engineKey]engine.Host
 	links   map[remote.Target]*link
-}
-
-// A link is the one connection to a target.
-type link struct {
-	client *remote.Client
-	// patience is when plans stop waiting for its first answer.
-	patience time.Time
-	answered atomic.Bool
 }
 
 type engineKey struct {
@@ -64,13 +53,13 @@ func (h *hosts) settings() option.Set {
 			Doc: "Local folders that hold the `ensure-kind-NAME` programs for `ensure_custom`, also for remote hosts. The default is `ENSURE_PLUGIN_PATH`."})
 }
 
-func providerAttributes() map[string]schema.Attribute {
-	attributes := map[string]schema.Attribute{"ssh": providerSSH()}
+func providerAttributes() map[string]providerschema.Attribute {
+	attributes := map[string]providerschema.Attribute{"ssh": sshAttribute(providerSSHDoc)}
 	tfschema.Add(attributes, new(hosts).settings())
 	return attributes
 }
 
-func (h *hosts) configure(_ context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
+func (h *hosts) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
 	v, given := valuesOf(config.Raw), map[string]any{}
 	h.ssh, h.ready = valuesOf(v["ssh"]), v.known("ssh")
 	for _, o := range h.settings() {
@@ -78,6 +67,7 @@ func (h *hosts) configure(_ context.Context, config tfsdk.Config) (diags diag.Di
 		h.ready = h.ready && v.known(o.Name)
 	}
 	addOptionError(&diags, path.Empty(), h.settings().Decode(given))
+	h.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config)
 	h.config.Manager = cmp.Or(h.config.Manager, "terraform")
 	h.config.Plugins = plugin.NewSet(h.pluginDirs...)
 	h.engines, h.links = map[engineKey]engine.Host{}, map[remote.Target]*link{}
@@ -86,7 +76,17 @@ func (h *hosts) configure(_ context.Context, config tfsdk.Config) (diags diag.Di
 
 func (h *hosts) known(v values) bool { return h.ready && v.known("ssh") }
 
-// of returns the engine for a resource or data source.
+func (h *hosts) records() bool { return h.config.Record == nil || *h.config.Record }
+
+// sshOf returns the settings that lead to a resource, or nil for this machine.
+func (h *hosts) sshOf(v values) values {
+	if h.ssh == nil && !v.has("ssh") {
+		return nil
+	}
+	return mergeSSH(h.ssh, valuesOf(v["ssh"]))
+}
+
+// of returns the engine for a resource or data source. It does not connect.
 func (h *hosts) of(v values) (engine.Host, error) {
 	return h.open(v, engineKey{stateFile: v.text("state_file")})
 }
@@ -97,13 +97,13 @@ func (h *hosts) unrecorded(v values) (engine.Host, error) {
 }
 
 func (h *hosts) open(v values, key engineKey) (host engine.Host, err error) {
-	if !h.known(v) {
-		return nil, errUnknownHost
-	}
-	link, err := h.link(v)
-	if err != nil {
+	if key.link, err = h.link(v); err != nil {
 		return nil, err
 	}
+	return h.engine(key)
+}
+
+func (h *hosts) engine(key engineKey) (host engine.Host, err error) {
 	config := h.config
 	config.StateFile = cmp.Or(key.stateFile, config.StateFile)
 	if key.unrecorded {
@@ -112,11 +112,11 @@ func (h *hosts) open(v values, key engineKey) (host engine.Host, err error) {
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	key.link = link
-	switch host = h.engines[key]; {
-	case host != nil:
-	case link != nil:
-		host = link.client.Host(config)
+	switch {
+	case h.engines[key] != nil:
+		return h.engines[key], nil
+	case key.link != nil:
+		host = key.link.client.Host(config)
 	default:
 		if host, err = engine.New(config); err != nil {
 			return nil, err
@@ -126,12 +126,16 @@ func (h *hosts) open(v values, key engineKey) (host engine.Host, err error) {
 	return host, nil
 }
 
-// link returns nil for a resource on this machine. It does not connect.
+// link returns nil for a resource on this machine.
 func (h *hosts) link(v values) (*link, error) {
-	if h.ssh == nil && !v.has("ssh") {
+	if !h.known(v) {
+		return nil, errUnknownHost
+	}
+	settings := h.sshOf(v)
+	if settings == nil {
 		return nil, nil
 	}
-	target, err := targetOf(h.ssh, valuesOf(v["ssh"]))
+	target, err := targetOf(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -142,27 +146,9 @@ func (h *hosts) link(v values) (*link, error) {
 		if err != nil {
 			return nil, err
 		}
-		h.links[target] = &link{client: client, patience: time.Now().Add(planPatience)}
+		h.links[target] = &link{client: client, briefUntil: time.Now().Add(briefWait)}
 	}
 	return h.links[target], nil
-}
-
-// silent reports that a remote host has not answered soon enough for a plan.
-// The attempt to connect goes on.
-func (h *hosts) silent(ctx context.Context, v values) bool {
-	host, err := h.of(v)
-	link, _ := h.link(v)
-	if err != nil || link == nil || link.answered.Load() {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(ctx, max(time.Until(link.patience), 50*time.Millisecond))
-	defer cancel()
-	_, err = host.Observe(ctx, &kind.Dir{Common: kind.Common{Path: "/"}})
-	if err != nil && (ctx.Err() != nil || errors.Is(err, remote.ErrUnreachable)) {
-		return true
-	}
-	link.answered.Store(true)
-	return false
 }
 
 // logStats logs a local engine's running totals.

@@ -9,19 +9,20 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 )
 
-var partDocs = map[string]string{
+var identityDocs = map[string]string{
 	"key":  "The key of the line or setting.",
-	"name": "The block's name.",
+	"name": "The name.",
+	"path": "The absolute path.",
 	"kind": "The plugin's name.",
 }
 
 func (r *hostResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	attributes := map[string]identityschema.Attribute{
-		"path": identityschema.StringAttribute{RequiredForImport: true, Description: "The absolute path."},
-		"host": identityschema.StringAttribute{OptionalForImport: true, Description: "The resource's own ssh host. Null is the provider's."},
+		r.subject(): identityschema.StringAttribute{RequiredForImport: true, Description: identityDocs[r.subject()]},
+		"host":      identityschema.StringAttribute{OptionalForImport: true, Description: "The resource's own ssh host. Null is the provider's."},
 	}
-	for i, name := range r.part {
-		attributes[name] = identityschema.StringAttribute{RequiredForImport: i == 0, OptionalForImport: i > 0, Description: partDocs[name]}
+	for i, name := range r.part() {
+		attributes[name] = identityschema.StringAttribute{RequiredForImport: i == 0, OptionalForImport: i > 0, Description: identityDocs[name]}
 	}
 	resp.IdentitySchema = identityschema.Schema{Attributes: attributes}
 }

@@ -2,21 +2,17 @@ package host
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 )
 
 // ImportState cannot see the configuration. It fills in every attribute that
@@ -30,35 +26,43 @@ func (r *hostResource) ImportState(ctx context.Context, req resource.ImportState
 		state, err = r.stateOf(given, objectType)
 	}
 	if err != nil {
-		resp.Diagnostics.AddError("Invalid import ID", fmt.Sprintf("%v.\n\nThe ID of an ensure_%s is %s, or a JSON object of its attributes.", err, r.name, r.idForm()))
+		resp.Diagnostics.AddError("Invalid import ID", fmt.Sprintf("%v.\n\nThe ID of an ensure_%s is %s, or a JSON object of its attributes.", err, r.Name, r.idForm()))
 		return
 	}
-	if err := r.discover(ctx, state, &resp.Diagnostics); err != nil {
-		resp.Diagnostics.AddError("Cannot import "+state.text("path"), explain(err))
-		return
+	state.set("id", r.label(state))
+	state.set("revision", 0)
+	var key string
+	if r.hasPath() {
+		if key, err = r.discover(ctx, state, &resp.Diagnostics); err != nil {
+			resp.Diagnostics.AddError("Cannot import "+r.label(state), err.Error())
+			return
+		}
+		if tfrun.Current().Command() == "import" && r.hosts.records() { // which makes no plan
+			warnUnclaimed(&resp.Diagnostics, r.label(state))
+		}
 	}
-	rec := record{Token: rand.Text()}
+	rec := r.adopt(key)
 	resp.State.Raw = state.object(objectType)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 	identify(ctx, resp.Identity, state, rec)
 }
 
 func (d definition) idForm() string {
-	if d.part == nil {
-		return "PATH"
+	if len(d.part()) == 0 {
+		return strings.ToUpper(d.subject())
 	}
-	return "PATH:" + strings.ToUpper(d.part[0])
+	return "PATH:" + strings.ToUpper(d.part()[0])
 }
 
 // importAttributes returns the attributes that an ID or an identity gives.
 func (d definition) importAttributes(req resource.ImportStateRequest) (map[string]any, error) {
-	given := map[string]any{"path": req.ID}
+	given := map[string]any{d.subject(): req.ID}
 	switch {
 	case req.ID == "" && req.Identity != nil:
 		identity := valuesOf(req.Identity.Raw)
-		given["path"] = identity.get("path")
-		if d.part != nil {
-			given[d.part[0]] = identity.get(d.part[0])
+		given[d.subject()] = identity.get(d.subject())
+		if len(d.part()) > 0 {
+			given[d.part()[0]] = identity.get(d.part()[0])
 		}
 		if identity.has("host") {
 			given["ssh"] = map[string]any{"host": identity.get("host")}
@@ -70,12 +74,12 @@ func (d definition) importAttributes(req resource.ImportStateRequest) (map[strin
 		if err := decoder.Decode(&given); err != nil {
 			return nil, err
 		}
-	case d.part != nil:
+	case len(d.part()) > 0:
 		path, part, _ := strings.Cut(req.ID, ":")
 		if part == "" {
-			return nil, fmt.Errorf("%q has no %s after the path", req.ID, d.part[0])
+			return nil, fmt.Errorf("%q has no %s after the path", req.ID, d.part()[0])
 		}
-		given["path"], given[d.part[0]] = path, part
+		given["path"], given[d.part()[0]] = path, part
 	}
 	return given, nil
 }
@@ -83,7 +87,7 @@ func (d definition) importAttributes(req resource.ImportStateRequest) (map[strin
 func (d definition) stateOf(given map[string]any, objectType tftypes.Type) (values, error) {
 	state := nullValues(objectType)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, ok := state[name]; !ok || slices.Contains([]string{"id", "revision", "drift", "on_destroy", d.writeOnly(), d.version()}, name) {
+		if _, ok := state[name]; !ok || slices.Contains([]string{"id", "revision", "drift", "changes", "on_destroy", d.writeOnly(), d.version()}, name) {
 			return nil, fmt.Errorf("an import cannot set %q", name)
 		}
 		value, err := valueOf(given[name], state[name].Type())
@@ -92,8 +96,8 @@ func (d definition) stateOf(given map[string]any, objectType tftypes.Type) (valu
 		}
 		state[name] = value
 	}
-	if state.text("path") == "" {
-		return nil, errors.New("the path is missing")
+	if d.label(state) == "" {
+		return nil, fmt.Errorf("the %s is missing", d.subject())
 	}
 	return state, nil
 }
@@ -109,62 +113,4 @@ func valueOf(decoded any, t tftypes.Type) (tftypes.Value, error) {
 		return tftypes.Value{}, err
 	}
 	return tftypes.ValueFromJSONWithOpts(data, t, tftypes.ValueFromJSONOpts{})
-}
-
-// discover completes state from the host.
-func (r *hostResource) discover(ctx context.Context, state values, diags *diag.Diagnostics) error {
-	host, err := r.hosts.of(state)
-	if err != nil {
-		return err
-	}
-	spec := r.pathLocator(state.text("path"))
-	if r.name != "tree" && (r.name != "custom" || state.has("options")) {
-		if spec, err = r.locator(state); err != nil {
-			return err
-		}
-	}
-	seen, err := host.Observe(ctx, spec)
-	switch {
-	case err != nil:
-		return err
-	case seen.Type == "":
-		return errors.New("nothing is at this path")
-	case !seen.Found && r.part != nil && seen.Type == "file":
-		return fmt.Errorf("the file has no such %s", r.name)
-	case !seen.Found || r.name == "tree" && seen.Type != "dir":
-		return fmt.Errorf("a %s is at this path, which ensure_%s cannot manage", seen.Type, r.name)
-	}
-	state.set("id", seen.RealPath)
-	state.set("revision", 0)
-	if r.text != "" && !state.has("source") && !slices.ContainsFunc(r.textAttributes(), state.has) {
-		public := !r.secret || seen.Mode&0o004 != 0 && !holdsSecret(ctx, host, seen)
-		r.discoverText(state, seen, public, diags)
-	}
-	if !state.flag("sensitive") {
-		state.set("sensitive", nil)
-	}
-	return nil
-}
-
-// discoverText copies text that anyone on the host can read. Other text may be
-// meant for a write-only attribute, so it is copied only on request.
-func (d definition) discoverText(state values, seen engine.Observation, public bool, diags *diag.Diagnostics) {
-	if state.flag("sensitive") {
-		return
-	}
-	small := len(seen.Value) <= maxCopied && (d.name != "file" || seen.Size <= maxCopied)
-	if small && (public || state.has("sensitive")) {
-		state.set("content_base64", base64.StdEncoding.EncodeToString(seen.Value))
-		if survivesTerraform(seen.Value) {
-			state.set(d.text, string(seen.Value))
-		}
-		return
-	}
-	for _, name := range d.textAttributes() {
-		state.set(name, withheld)
-	}
-	diags.AddWarning("The text of "+seen.Path+" was not imported", fmt.Sprintf(
-		"The file is private or over 1 MB, so its text stays out of Terraform's state. Plans compare the configuration with the disk as usual, "+
-			"but a reference to %s gives %q until the resource is next updated.\n\n"+
-			"To copy the text of a private file, give the import a JSON ID that has sensitive = false.", d.text, withheld))
 }

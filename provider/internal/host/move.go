@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"path"
 	"path/filepath"
@@ -20,16 +19,16 @@ type localFile struct {
 }
 
 func (r *hostResource) MoveState(context.Context) []resource.StateMover {
-	if r.name != "file" {
+	if r.Name != "file" {
 		return nil
 	}
-	return []resource.StateMover{{StateMover: moveLocalFile}}
+	return []resource.StateMover{{StateMover: r.moveLocalFile}}
 }
 
 // moveLocalFile leaves the state as an import would. It drops the recorded
 // mode, which the umask has made untrue, and sensitive text, which our
 // attributes would show.
-func moveLocalFile(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+func (r *hostResource) moveLocalFile(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 	sensitive := req.SourceTypeName == "local_sensitive_file"
 	// OpenTofu sends the provider's bare name for its address.
 	if path.Base(req.SourceProviderAddress) != "local" || req.SourceTypeName != "local_file" && !sensitive {
@@ -51,7 +50,7 @@ func moveLocalFile(ctx context.Context, req resource.MoveStateRequest, resp *res
 		state.set("content", old.Content)
 		state.set("content_base64", old.ContentBase64)
 	}
-	rec := record{Token: rand.Text()}
+	rec := r.adopt("")
 	resp.TargetState.Raw = state.object(objectType)
 	rec.save(ctx, resp.TargetPrivate, &resp.Diagnostics)
 	identify(ctx, resp.TargetIdentity, state, rec)

@@ -1,141 +1,142 @@
 package host
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
-// ModifyPlan plans either the prior state, which is no change, or exactly the
+// An action is what a plan does to a resource that exists.
+type action int
+
+const (
+	noChange action = iota
+	// adjust is an update of settings that write nothing. It keeps the revision.
+	adjust
+	update
+)
+
+// A planning is the plan of one resource.
+//
+// Terraform makes it twice: to show it, and again just before applying it. The
+// second may only fill in what was unknown, or find nothing left to do.
+type planning struct {
+	*hostResource
+	config, prior values
+	rec           record
+	diags         *diag.Diagnostics
+}
+
+// ModifyPlan plans either the prior state, which is no change, or the
 // configuration. An unknown revision makes the latter an update even when the
 // configuration is as it was.
 func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	config, prior := valuesOf(req.Config.Raw), valuesOf(req.State.Raw)
-	rec := loadRecord(ctx, req.Private, &resp.Diagnostics)
-	if resp.Diagnostics.HasError() {
+	p := planning{hostResource: r, config: valuesOf(req.Config.Raw), prior: valuesOf(req.State.Raw), diags: &resp.Diagnostics}
+	p.rec = r.loadRecord(ctx, req.Private, p.prior, p.diags)
+	if p.diags.HasError() {
 		return
 	}
 	if req.Plan.Raw.IsNull() {
-		// An error will show when the destroy runs, if it still stands then.
-		report, _ := r.destroy(ctx, prior, rec, true)
-		addWarnings(&resp.Diagnostics, prior, report.Warnings)
+		r.planDestroy(ctx, p.prior, p.rec, p.diags)
 		return
 	}
+	if r.isSecret(p.config) && p.prior != nil {
+		r.secrets.add(location{p.rec.Machine, p.prior.text("id")})
+	}
 
-	plan := maps.Clone(config)
+	plan := maps.Clone(p.config)
 	plan.set(r.writeOnly(), nil)
 	plan.set("id", tftypes.UnknownValue)
 	plan.set("revision", tftypes.UnknownValue)
-	if prior == nil {
-		r.planCreate(ctx, config, rec, &resp.Diagnostics)
-	} else if resp.RequiresReplace = r.relocated(ctx, config, prior); resp.RequiresReplace == nil {
-		plan["id"] = prior["id"]
-		if r.settled(ctx, config, prior, rec, resp) {
+	if p.prior == nil {
+		p.create(ctx)
+	} else {
+		// Terraform plans a replacement's create with a call of its own.
+		resp.RequiresReplace = p.replacedBy(ctx)
+	}
+	if p.prior != nil && resp.RequiresReplace == nil {
+		a := p.decide(ctx)
+		if a == noChange {
 			resp.Plan.Raw = req.State.Raw
 			return
 		}
+		p.keepFromPrior(plan, a)
 	}
+	r.pinSource(ctx, p.config, resp.Private, p.diags)
 	resp.Plan.Raw = plan.object(req.Config.Raw.Type())
 }
 
-// planCreate does not wait long for a host, which the same apply may start.
-func (r *hostResource) planCreate(ctx context.Context, config values, rec record, diags *diag.Diagnostics) {
-	if r.hosts.silent(ctx, config) {
-		diags.AddWarning(r.hosts.machine(config)+" does not answer yet",
-			"New resources on it were planned unchecked. The apply keeps trying until connect_timeout has passed.")
-		return
+func (p *planning) keepFromPrior(plan values, a action) {
+	if !p.rec.Seen.OtherPath {
+		plan.copy("id", p.prior)
 	}
-	r.forecast(ctx, config, rec).report(diags, creating)
+	if a == adjust {
+		plan.copy("revision", p.prior)
+	}
+	// If something else heals the drift first, the second plan is the prior state.
+	// And new settings in the provider block show in no attribute, yet may need an update.
+	providerChanged := !p.hosts.ready || !p.rec.adopted() && p.hosts.placeOf(p.prior) != p.rec.place
+	if (p.prior.has("drift") || providerChanged) && !p.config.has("drift") {
+		plan.set("drift", tftypes.UnknownValue)
+	}
 }
 
-// relocated returns the attributes that put the resource somewhere else.
-func (r *hostResource) relocated(ctx context.Context, config, prior values) (changed path.Paths) {
+// create does not wait long for a host, which the same apply may start.
+func (p *planning) create(ctx context.Context) {
+	if err := p.hosts.awaitBriefly(ctx, p.config, reading); unreachable(err) {
+		p.diags.AddWarning(p.hosts.placeOf(p.config).describe()+" does not answer yet",
+			"New resources on it were planned unchecked. The apply tries again, until connect_timeout has passed.\n\n"+err.Error())
+		return
+	}
+	v := p.preview(ctx, record{Token: p.rec.Token})
+	p.report(v, reasons{})
+	p.announce(v, p.follow(ctx, v))
+}
+
+// replacedBy returns the attributes that put the resource somewhere else for certain.
+func (p *planning) replacedBy(ctx context.Context) path.Paths {
 	switch {
-	case config.text("kind") != prior.text("kind"):
+	case p.config.text("kind") != p.prior.text("kind"):
 		return path.Paths{path.Root("kind")}
-	case r.hosts.mayMove(config, prior):
+	case !p.config.same(p.subject(), p.prior) && !p.sameSubject(ctx):
+		return path.Paths{path.Root(p.subject())}
+	case p.leavesALiveMachine(ctx):
 		return path.Paths{path.Root("ssh")}
-	case !config["path"].Equal(prior["path"]) && !r.samePath(ctx, config, prior):
-		return path.Paths{path.Root("path")}
 	}
 	return nil
 }
 
-// samePath asks the host whether two spellings name one path.
-func (r *hostResource) samePath(ctx context.Context, config, prior values) bool {
-	host, err := r.hosts.of(prior)
-	if err != nil || !config.known("path") {
+// sameSubject asks the host whether a new spelling leads to the path that was applied.
+func (p *planning) sameSubject(ctx context.Context) bool {
+	if !p.hasPath() || !p.config.known("path") || p.rec.Seen.Unreachable {
 		return false
 	}
-	before, errBefore := host.Observe(ctx, r.pathLocator(prior.text("path")))
-	after, errAfter := host.Observe(ctx, r.pathLocator(config.text("path")))
-	return errBefore == nil && errAfter == nil && before.RealPath == after.RealPath
+	var seen engine.Observation
+	err := p.hosts.use(p.prior, reading, func(host engine.Host) (err error) {
+		seen, err = p.resolve(ctx, host, p.config)
+		return err
+	})
+	return err == nil && seen.RealPath == cmp.Or(p.rec.Path, p.prior.text("id"))
 }
 
-// settled reports whether an existing resource needs no update.
-func (r *hostResource) settled(ctx context.Context, config, prior values, rec record, resp *resource.ModifyPlanResponse) bool {
-	if machine := r.hosts.machine(config); r.hosts.known(config) && !rec.adopted() && machine != rec.Machine {
-		resp.Diagnostics.AddWarning("The provider's ssh leads to another host", fmt.Sprintf(
-			"This resource was applied on %s and will now be applied on %s. Nothing is removed from the former.",
-			describeMachine(rec.Machine), describeMachine(machine)))
+// leavesALiveMachine reports that the resource's own ssh names another machine,
+// and that both answer. Only a plan that has just refreshed can say so: any other
+// may be the second plan of an update whose host was unknown.
+func (p *planning) leavesALiveMachine(ctx context.Context) bool {
+	from, to := p.hosts.placeOf(p.prior), p.hosts.placeOf(p.config)
+	if !p.refreshed.has(p.rec.Token) || !p.hosts.known(p.config) || from.Machine == to.Machine || to.rebuiltSince(from) {
 		return false
 	}
-	// Only ignore_changes can put drift, or an import's stand-in, in config.
-	driftIgnored := config.has("drift")
-	if driftIgnored || r.holdsWithheld(config) {
-		return !r.edited(config, prior, rec, false) && (driftIgnored || !prior.has("drift"))
-	}
-	pinned := config.has(r.version()) && r.hosts.known(config)
-	if pinned && !r.edited(config, prior, rec, false) && !prior.has("drift") {
-		return true
-	}
-
-	f := r.forecast(ctx, config, rec)
-	holds := f.checked && !f.result.Changed
-	switch {
-	case r.edited(config, prior, rec, holds):
-		f.report(&resp.Diagnostics, editing)
-		return false
-	case prior.has("drift"):
-		f.report(&resp.Diagnostics, repairing)
-		return holds && !config.has(r.writeOnly())
-	}
-	f.report(&resp.Diagnostics, following)
-	return holds
-}
-
-// edited reports whether the configuration says something that the state does
-// not. holds says that the host already is as configured.
-func (r *hostResource) edited(config, prior values, rec record, holds bool) bool {
-	for name, value := range config {
-		switch {
-		case name == "id" || name == "revision" || name == "drift":
-		case name == r.writeOnly():
-			if rec.adopted() && config.has(name) {
-				return true
-			}
-		case value.Equal(prior[name]):
-		case !rec.adopted() || !r.respells(name, config, prior, holds):
-			return true
-		}
-	}
-	return false
-}
-
-// respells reports whether the configuration only omits, or spells in another
-// way, a value that an import found.
-func (d definition) respells(name string, config, prior values, holds bool) bool {
-	switch {
-	case !prior.has(name) || !d.discovered(name) && name != "path":
-		return false
-	case !config.has(name):
-		return true
-	}
-	return holds && (prior.text(name) == withheld || !slices.Contains([]string{"line", "key"}, name))
+	var found destination
+	return p.hosts.awaitBriefly(ctx, p.config, reading) == nil && p.hosts.use(p.config, reading, func(host engine.Host) (err error) {
+		found, err = p.locate(ctx, host, p.config, p.rec)
+		return err
+	}) == nil && found.relocation == otherMachine
 }

@@ -101,7 +101,7 @@ output "revision" { value = ensure_file.respelt.revision }`)
 		"ensure_tree.tree", "ensure_line.rekeyed", "ensure_block.renamed")
 	want["ensure_file.moved"] = "delete,create"
 	out := l.wantPlan(want)
-	l.wantSaid(out, "Why @/copy is updated", "Why @/tree is updated")
+	l.wantSaid(out, "changed: @/copy", "-1 +2", "removed: @/tree/old")
 	l.Apply("tfplan")
 	unwritten()
 	l.wantOutput("revision", "1")

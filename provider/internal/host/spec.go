@@ -2,30 +2,21 @@ package host
 
 import (
 	"encoding/base64"
-	"errors"
-	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
-
-// withheld stands in the state for text that an import did not copy.
-const withheld = "(not read by import)"
-
-var errWithheld = errors.New("the import did not read the text, and ignore_changes hides the configured text; " +
-	"apply once without ignore_changes, or import again with sensitive = false in the ID")
 
 // options returns the kind's options among v, with the write-only value in
 // its twin's place. Unknown values are left out.
 func (d definition) options(v values) map[string]any {
 	options := map[string]any{}
-	for _, o := range offered(kind.New(d.name)) {
+	for _, o := range d.offered {
 		if value := v.get(o.Name); value != nil {
 			options[o.Name] = value
 		}
 	}
 	if v.has(d.writeOnly()) {
-		options[d.text], options["sensitive"] = v.get(d.writeOnly()), true
+		options[d.Text], options["sensitive"] = v.get(d.writeOnly()), true
 	}
 	// An import sets both, and so does a configuration generated from it.
 	if text, ok := options["content"].(string); ok && options["content_base64"] == base64.StdEncoding.EncodeToString([]byte(text)) {
@@ -35,7 +26,7 @@ func (d definition) options(v values) map[string]any {
 }
 
 func (d definition) decode(v values, options map[string]any) (kind.Spec, error) {
-	spec := kind.New(d.name)
+	spec := kind.New(d.Name)
 	if custom, ok := spec.(*kind.Custom); ok && v.known("kind") {
 		custom.Name = v.text("kind")
 	}
@@ -44,9 +35,6 @@ func (d definition) decode(v values, options map[string]any) (kind.Spec, error) 
 
 // spec returns what v asks for. All of v must be known.
 func (d definition) spec(v values) (kind.Spec, error) {
-	if d.holdsWithheld(v) {
-		return nil, &option.Error{Option: d.text, Err: errWithheld}
-	}
 	spec, err := d.decode(v, d.options(v))
 	if err != nil {
 		return nil, err
@@ -54,24 +42,19 @@ func (d definition) spec(v values) (kind.Spec, error) {
 	return spec, kind.Validate(spec)
 }
 
-func (d definition) holdsWithheld(v values) bool {
-	return slices.ContainsFunc(d.textAttributes(), func(name string) bool { return v.text(name) == withheld })
-}
-
 // locator returns a spec that says where to look and wants nothing.
 func (d definition) locator(v values) (kind.Spec, error) {
 	options := d.options(v)
 	options["state"] = kind.Forgotten
-	delete(options, "content")
-	delete(options, "content_base64")
+	if d.Name != "line" { // whose text gives its key
+		for _, name := range d.textAttributes() {
+			delete(options, name)
+		}
+	}
 	return d.decode(v, options)
 }
 
-// pathLocator looks at the path alone, and reads no text.
-func (d definition) pathLocator(path string) kind.Spec {
-	common := kind.Common{Path: path, State: kind.Forgotten}
-	if d.name == "link" {
-		return &kind.Link{Common: common}
-	}
-	return &kind.Mode{Common: common}
+// locatorOf looks at what a path leads to, and reads no text.
+func locatorOf(path string) kind.Spec {
+	return &kind.Mode{Common: kind.Common{Path: path, State: kind.Forgotten}}
 }

@@ -3,49 +3,51 @@ package host
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
+	"maps"
+	"slices"
 
-	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
-	providerschema "github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
 
 const (
 	sshDoc = "Work on another machine, over the system's `ssh`. State, claims and locks are then that machine's. " +
 		"What is not set here comes from the provider's `ssh`."
-	providerSSHDoc = "The default for the `ssh` of every host resource and of `ensure_drift`, setting by setting. " +
+	providerSSHDoc = "The default for the `ssh` of every host resource and data source, setting by setting. " +
 		"With this set, none of them works on the local machine."
+	instanceID = "instance_id"
 )
 
-// sshSettings builds the nested attributes in any of the framework's three
-// schema packages, whose attribute types satisfy each other's interfaces.
-func sshSettings[Attribute any]() map[string]Attribute {
-	attributes := map[string]Attribute{}
-	for _, o := range new(remote.Target).Options() {
-		o.Required = false // the host may come from the provider
-		attributes[o.Name] = tfschema.Attribute(o, tfschema.Traits{Sensitive: strings.HasSuffix(o.Name, "private_key") || o.Name == "sudo_password"}).(Attribute)
+// mistakenNames maps what other tools call a setting to our name for it.
+// Terraform drops a name that a schema lacks, so these are declared in order to
+// be refused.
+var mistakenNames = map[string]string{
+	"hostname": "host", "address": "host", "username": "user", "password": "private_key",
+	"private_key_file": "identity_file", "timeout": "connect_timeout", "become": "sudo", "bastion": "bastion_host",
+}
+
+// sshAttribute serves every kind of schema, since the framework's attribute
+// types satisfy each other's interfaces.
+func sshAttribute(doc string) schema.Attribute {
+	options := new(remote.Target).Options()
+	for i := range options {
+		options[i].Required = false // the host may come from the provider
 	}
-	return attributes
-}
-
-func resourceSSH() schema.Attribute {
-	return schema.SingleNestedAttribute{Optional: true, Attributes: sshSettings[schema.Attribute](),
-		Validators: []validator.Object{sshValidator{}}, MarkdownDescription: sshDoc + " A new `host` or `port` replaces the resource."}
-}
-
-func dataSourceSSH() datasourceschema.Attribute {
-	return datasourceschema.SingleNestedAttribute{Optional: true, Attributes: sshSettings[datasourceschema.Attribute](),
-		Validators: []validator.Object{sshValidator{}}, MarkdownDescription: sshDoc}
-}
-
-func providerSSH() providerschema.Attribute {
-	return providerschema.SingleNestedAttribute{Optional: true, Attributes: sshSettings[providerschema.Attribute](),
-		Validators: []validator.Object{sshValidator{}}, MarkdownDescription: providerSSHDoc}
+	attributes := map[string]schema.Attribute{instanceID: schema.StringAttribute{Optional: true,
+		MarkdownDescription: "Any text that changes when the machine is rebuilt, such as its resource's `id`. " +
+			"The resources are then applied to the new machine in the same run."}}
+	tfschema.Add(attributes, options, "private_key", "bastion_private_key", "sudo_password")
+	for mistaken, right := range mistakenNames {
+		attributes[mistaken] = schema.StringAttribute{Optional: true, Sensitive: mistaken == "password",
+			MarkdownDescription: fmt.Sprintf("Not a setting: use %#q. It is listed so that it can be refused.", right)}
+	}
+	return schema.SingleNestedAttribute{Optional: true, Attributes: attributes, Validators: []validator.Object{sshValidator{}}, MarkdownDescription: doc}
 }
 
 // sshValidator checks the settings that are known. The host may come from elsewhere.
@@ -56,51 +58,60 @@ func (sshValidator) Description(context.Context) string { return "must be valid 
 func (v sshValidator) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
 
 func (sshValidator) ValidateObject(ctx context.Context, req validator.ObjectRequest, resp *validator.ObjectResponse) {
+	if req.ConfigValue.IsNull() || req.ConfigValue.IsUnknown() {
+		return
+	}
 	raw, err := req.ConfigValue.ToTerraformValue(ctx)
-	if settings := valuesOf(raw); err == nil && settings != nil {
-		_, err = targetOf(values{"host": tftypes.NewValue(tftypes.String, "host")}, settings)
+	settings := valuesOf(raw)
+	if err == nil {
+		_, err = targetOf(mergeSSH(values{"host": tftypes.NewValue(tftypes.String, "host")}, settings))
+	}
+	for _, mistaken := range slices.Sorted(maps.Keys(mistakenNames)) {
+		if right := mistakenNames[mistaken]; settings.get(mistaken) != nil && !settings.has(right) {
+			err = errors.Join(err, option.Errorf(mistaken, "is not a setting of ssh; use %s", right))
+		}
 	}
 	addOptionError(&resp.Diagnostics, req.Path, err)
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(settings)), settings.has) {
+		resp.Diagnostics.AddAttributeWarning(req.Path, "ssh sets nothing",
+			"Terraform drops a name that ssh does not have, so check the spelling. To use the provider's settings, leave ssh out or make it null.")
+	}
 }
 
 var errNoHost = errors.New("ssh has no host, either here or in the provider block; " +
 	"to work on the local machine, use a provider configuration that has no ssh")
 
-// targetOf lays a resource's own settings over the defaults. It leaves out
-// those that are unknown.
-func targetOf(defaults, own values) (target remote.Target, err error) {
-	settings := map[string]any{}
-	for _, layer := range []values{defaults, own} {
-		if host := layer.get("host"); host != nil && settings["host"] != nil && host != settings["host"] {
-			delete(settings, "host_key") // the default's key is the default host's
-		}
-		for name := range layer {
-			if value := layer.get(name); value != nil {
-				settings[name] = value
-			}
+// mergeSSH lays a resource's own settings over the defaults. What identifies
+// the default host or bastion is not passed on to another.
+func mergeSSH(defaults, own values) values {
+	merged := values{}
+	maps.Copy(merged, defaults)
+	for host, identifiers := range map[string][]string{"host": {"host_key", instanceID}, "bastion_host": {"bastion_host_key"}} {
+		if defaults.has(host) && own.has(host) && !own[host].Equal(defaults[host]) {
+			maps.DeleteFunc(merged, func(name string, _ tftypes.Value) bool { return slices.Contains(identifiers, name) })
 		}
 	}
-	if settings["host"] == nil {
+	for name, value := range own {
+		if own.has(name) {
+			merged[name] = value
+		}
+	}
+	return merged
+}
+
+// targetOf leaves out the settings that are unknown.
+func targetOf(settings values) (target remote.Target, err error) {
+	options, given := target.Options(), map[string]any{}
+	for _, o := range options {
+		given[o.Name] = settings.get(o.Name)
+	}
+	if !settings.known("host") {
+		given["host"] = "unknown"
+	} else if given["host"] == nil {
 		return target, errNoHost
 	}
-	if err := target.Options().Decode(settings); err != nil {
+	if err := options.Decode(given); err != nil {
 		return target, err
 	}
 	return target, target.Validate()
-}
-
-// machine names where a resource is, whoever logs in. It is empty for this machine.
-func (h *hosts) machine(v values) string {
-	if h.ssh == nil && !v.has("ssh") {
-		return ""
-	}
-	target, _ := targetOf(h.ssh, valuesOf(v["ssh"]))
-	return remote.Target{Host: target.Host, Port: target.Port}.String()
-}
-
-// mayMove reports whether a resource's own ssh now leads, or may turn out to
-// lead, to another machine.
-func (h *hosts) mayMove(config, prior values) bool {
-	own := valuesOf(config["ssh"])
-	return !config["ssh"].IsKnown() || !own.known("host") || !own.known("port") || h.machine(config) != h.machine(prior)
 }

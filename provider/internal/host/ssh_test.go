@@ -169,7 +169,7 @@ resource "ensure_dir" "d" { path = "~/d" }`, relay.Addr().(*net.TCPAddr).Port, s
 
 	l.must(relay.Close())
 	state := l.Read("terraform.tfstate")
-	l.wantFailure("apply -auto-approve -var=timeout=1s", "Cannot refresh ~/f", "the host is unreachable", "terraform state rm")
+	l.wantFailure("apply -auto-approve -var=timeout=1s", "Cannot refresh ~/f", "the host is unreachable", `on_unreachable = "skip"`)
 	l.wantFailure("destroy -auto-approve -refresh=false -var=timeout=1s", "Cannot destroy ~/f")
 	if after := l.Read("terraform.tfstate"); strings.Count(after, `"path": "~/`) != strings.Count(state, `"path": "~/`) {
 		t.Errorf("the state lost a resource:\n%s", after)

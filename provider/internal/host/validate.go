@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,9 +19,14 @@ import (
 
 func (r *hostResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	config := valuesOf(req.Config.Raw)
+	if r.holdsWithheld(config) {
+		resp.Diagnostics.AddAttributeWarning(path.Root(r.Text), "The text of "+r.label(config)+" is not managed",
+			"It is the stand-in that an import leaves for private text, so the text stays as the host has it. "+
+				"Give the real text, through "+r.writeOnly()+" if it is a secret.")
+	}
 	for _, fault := range r.certainFaults(config) {
 		var bad *option.Error
-		if errors.As(fault, &bad) && bad.Option == r.text && config.has(r.writeOnly()) && !config.has(r.text) {
+		if errors.As(fault, &bad) && bad.Option == r.Text && config.has(r.writeOnly()) && !config.has(r.Text) {
 			fault = &option.Error{Option: r.writeOnly(), Err: bad.Err}
 		}
 		addOptionError(&resp.Diagnostics, path.Empty(), fault)
@@ -47,28 +53,30 @@ func (d definition) certainFaults(config values) []error {
 	return faults
 }
 
-// faults validates config with its unknown values null, but for a sample text
+// faults validates config with its unknown values null, but for a sample
 // in the chosen ones and in those that cannot be null.
 func (d definition) faults(config values, unknown, chosen []string) []error {
 	v := maps.Clone(config)
 	for _, name := range unknown {
 		v.set(name, nil)
-		if v[name].Type().Is(tftypes.String) && (slices.Contains(chosen, name) || name == "path" || name == "kind") {
-			v.set(name, sample(name))
+		o, _ := d.offered.Find(name)
+		if slices.Contains(chosen, name) || o.Required || name == "kind" {
+			v[name] = sample(name, config[name].Type())
 		}
 	}
 	var faults []error
 	if v.has("drift") {
 		faults = append(faults, option.Errorf("drift", "cannot be set; to leave drift unrepaired, name it in ignore_changes"))
 	}
-	if v.has(d.text) && v.has(d.writeOnly()) {
-		faults = append(faults, option.Errorf(d.text, "give only one of %s and %s", d.text, d.writeOnly()))
+	if v.has(d.Text) && v.has(d.writeOnly()) {
+		faults = append(faults, option.Errorf(d.Text, "give only one of %s and %s", d.Text, d.writeOnly()))
 	}
 	if v.has(d.version()) && !v.has(d.writeOnly()) && !slices.Contains(unknown, d.writeOnly()) {
 		faults = append(faults, option.Errorf(d.version(), "needs %s", d.writeOnly()))
 	}
-	if d.holdsWithheld(v) {
-		return append(faults, option.Errorf(d.text, "holds the stand-in that an import leaves; give the real text"))
+	if d.holdsWithheld(v) && d.offers("content_base64") {
+		v.set("content_base64", nil)
+		v.set(d.Text, "text")
 	}
 	spec, err := d.decode(v, d.options(v))
 	if err == nil {
@@ -77,15 +85,16 @@ func (d definition) faults(config values, unknown, chosen []string) []error {
 	return append(faults, option.Split(err)...)
 }
 
-// sample returns a valid value for a text attribute.
-func sample(name string) string {
-	switch name {
-	case "mode", "dir_mode":
-		return "0644"
-	case "marker":
-		return "{mark}"
+// sample returns a valid value for an attribute.
+func sample(name string, t tftypes.Type) tftypes.Value {
+	text := cmp.Or(map[string]string{"mode": "0644", "dir_mode": "0644", "marker": "{mark}"}[name], "text")
+	switch {
+	case t.Is(tftypes.Bool):
+		return tftypes.NewValue(t, true)
+	case t.Is(tftypes.Number):
+		return tftypes.NewValue(t, 1)
 	}
-	return "text"
+	return tftypes.NewValue(tftypes.String, text) // an option takes this for a list of one, too
 }
 
 // addOptionError points each fault at its attribute under parent.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"encoding/json"
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -58,6 +59,45 @@ func (v values) text(name string) string {
 }
 
 func (v values) flag(name string) bool { return v.get(name) == true }
+
+func (v values) texts(name string) (texts []string) {
+	items, _ := v.get(name).([]any)
+	for _, item := range items {
+		if text, ok := item.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (v values) number(name string) int64 {
+	written, _ := v.get(name).(json.Number)
+	n, _ := written.Int64()
+	return n
+}
+
+func (v values) allKnown() bool {
+	for name := range v {
+		if !v.known(name) {
+			return false
+		}
+	}
+	return true
+}
+
+// same takes nulls for equal, whatever type a dynamic one has.
+func (v values) same(name string, other values) bool {
+	if !v.has(name) || !other.has(name) {
+		return v.has(name) == other.has(name)
+	}
+	return v[name].Equal(other[name])
+}
+
+func (v values) copy(name string, from values) {
+	if value, ok := from[name]; ok {
+		v[name] = value
+	}
+}
 
 // set takes what tftypes.NewValue does: nil and tftypes.UnknownValue too.
 func (v values) set(name string, value any) {

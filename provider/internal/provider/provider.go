@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
@@ -25,7 +26,10 @@ type ensureProvider struct {
 	features []feature.Feature
 }
 
-var _ provider.ProviderWithFunctions = (*ensureProvider)(nil)
+var (
+	_ provider.ProviderWithFunctions          = (*ensureProvider)(nil)
+	_ provider.ProviderWithEphemeralResources = (*ensureProvider)(nil)
+)
 
 // New returns the constructor that the framework serves.
 func New(version string) func() provider.Provider {
@@ -75,6 +79,13 @@ func (p *ensureProvider) Resources(context.Context) (all []func() resource.Resou
 func (p *ensureProvider) DataSources(context.Context) (all []func() datasource.DataSource) {
 	for _, f := range p.features {
 		all = append(all, f.DataSources...)
+	}
+	return all
+}
+
+func (p *ensureProvider) EphemeralResources(context.Context) (all []func() ephemeral.EphemeralResource) {
+	for _, f := range p.features {
+		all = append(all, f.EphemeralResources...)
 	}
 	return all
 }

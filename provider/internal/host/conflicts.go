@@ -14,17 +14,16 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
-// rivals finds resources of one configuration that would undo each other. The
+// conflicts finds resources of one configuration that would undo each other. The
 // engine cannot: it takes a second instance for the successor of the first.
 // Only the provider process sees both being planned.
-type rivals struct {
+type conflicts struct {
 	mu     sync.Mutex
-	byPath map[place][]rival
+	byPath map[location][]writer
 }
 
-type place struct{ host, path string }
-
-type rival struct {
+// A writer is a resource that has been planned for a path.
+type writer struct {
 	// token is the same when Terraform plans one instance twice, to replace it.
 	token string
 	spec  kind.Spec
@@ -32,26 +31,26 @@ type rival struct {
 	alone engine.Result
 }
 
-// enter checks a resource together with those already planned for its path.
-func (r *rivals) enter(ctx context.Context, host engine.Host, hostName string, entrant rival) (diags diag.Diagnostics) {
-	group := append(r.add(place{hostName, entrant.alone.RealPath}, entrant), entrant)
+// check checks a resource together with those already planned for its path.
+func (c *conflicts) check(ctx context.Context, host engine.Host, machine string, latest writer) (diags diag.Diagnostics) {
+	group := append(c.add(location{machine, latest.alone.RealPath}, latest), latest)
 	if len(group) == 1 {
 		return nil
 	}
-	slices.SortStableFunc(group, func(a, b rival) int { return cmp.Compare(layer(a.spec), layer(b.spec)) })
-	file, specs := entrant.alone.RealPath, batch(group)
+	slices.SortStableFunc(group, func(a, b writer) int { return cmp.Compare(rank(a.spec), rank(b.spec)) })
+	file, specs := latest.alone.RealPath, batch(group)
 	try := func(specs ...kind.Spec) (engine.Report, error) {
 		return host.Apply(ctx, engine.Request{Specs: specs, Check: true, Tentative: true})
 	}
 	report, err := try(specs...)
 	if err != nil {
 		// The disk may have changed since a member was checked alone.
-		if slices.ContainsFunc(group, func(member rival) bool { _, err := try(member.spec); return err != nil }) {
+		if slices.ContainsFunc(group, func(member writer) bool { _, err := try(member.spec); return err != nil }) {
 			return nil
 		}
-		diags.AddError("Two resources fight over "+file,
+		diags.AddError("Two resources conflict over "+file,
 			"This resource and another one of this configuration cannot both hold, so each apply would undo one of them. "+
-				"Keep one, or make them agree. This path also has:\n"+listOthers(group, entrant))
+				"Keep one, or make them agree. This path also has:\n"+listOthers(group, latest))
 	} else if whole := group[0]; whole.spec.Kind() == "file" && report.Resources[len(group)-1].SHA256 != whole.alone.SHA256 {
 		diags.AddWarning("Two resources write "+file,
 			"An ensure_file owns the whole content of this file, and another resource edits a part of it. "+
@@ -62,9 +61,9 @@ func (r *rivals) enter(ctx context.Context, host engine.Host, hostName string, e
 }
 
 // batch returns the group's specs. In a batch, a mode spec may refine what
-// another kind set; in Terraform that is a fight, so each resource's
+// another kind set; in Terraform that is a conflict, so each resource's
 // attributes are restated as a mode spec.
-func batch(group []rival) (specs []kind.Spec) {
+func batch(group []writer) (specs []kind.Spec) {
 	var restated []kind.Spec
 	for _, member := range group {
 		specs = append(specs, member.spec)
@@ -78,9 +77,9 @@ func batch(group []rival) (specs []kind.Spec) {
 	return append(specs, restated...)
 }
 
-func listOthers(group []rival, entrant rival) (list string) {
+func listOthers(group []writer, latest writer) (list string) {
 	for _, member := range group {
-		if member.token != entrant.token {
+		if member.token != latest.token {
 			list += strings.TrimRight(fmt.Sprintf("\n  ensure_%s %s", typeName(member.spec), member.alone.Key), " ")
 		}
 	}
@@ -94,17 +93,17 @@ func typeName(spec kind.Spec) string {
 	return spec.Kind()
 }
 
-// add returns the earlier resources that entrant could disturb.
-func (r *rivals) add(at place, entrant rival) (others []rival) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.byPath == nil {
-		r.byPath = map[place][]rival{}
+// add returns the earlier resources that latest could disturb.
+func (c *conflicts) add(at location, latest writer) (others []writer) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byPath == nil {
+		c.byPath = map[location][]writer{}
 	}
-	earlier := slices.DeleteFunc(r.byPath[at], func(other rival) bool { return other.token == entrant.token })
-	r.byPath[at] = append(earlier, entrant)
+	earlier := slices.DeleteFunc(c.byPath[at], func(other writer) bool { return other.token == latest.token })
+	c.byPath[at] = append(earlier, latest)
 	for _, other := range earlier {
-		if !independent(other, entrant) {
+		if !independent(other, latest) {
 			others = append(others, other)
 		}
 	}
@@ -112,7 +111,7 @@ func (r *rivals) add(at place, entrant rival) (others []rival) {
 }
 
 // independent spares a file of many plain lines a check of every pair.
-func independent(a, b rival) bool {
+func independent(a, b writer) bool {
 	plain := func(spec kind.Spec) bool {
 		line, ok := spec.(*kind.Line)
 		return ok && line.Key == "" && line.Regexp == "" && line.Match != "exact" && !line.IgnoreCase && line.Attrs == kind.Attrs{}
@@ -120,8 +119,8 @@ func independent(a, b rival) bool {
 	return plain(a.spec) && plain(b.spec) && a.alone.Key != b.alone.Key
 }
 
-// layer orders what makes a path before what edits it.
-func layer(spec kind.Spec) int {
+// rank orders what makes a path before what edits it.
+func rank(spec kind.Spec) int {
 	if slices.Contains([]string{"tree", "dir", "file", "link"}, spec.Kind()) {
 		return 0
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestTwoResourcesThatFightAreAnError(t *testing.T) {
+func TestTwoResourcesThatConflictAreAnError(t *testing.T) {
 	l := withTerraform(t)
 	l.Write("mode", "")
 	l.must(os.Symlink(".", l.Path("alias")))
@@ -20,7 +20,7 @@ resource "ensure_link" "link" {; count = 2; path = "@/link"; target = count.inde
 resource "ensure_file" "mode" {; path = "@/mode"; content = ""; mode = "0644"; }
 resource "ensure_mode" "mode" {; path = "@/mode"; mode = "0600"; }`)
 	l.wantFailure("apply -auto-approve",
-		"fight over @/key", "fight over @/pattern", "fight over @/file", "fight over @/block", "fight over @/link", "fight over @/mode")
+		"conflict over @/key", "conflict over @/pattern", "conflict over @/file", "conflict over @/block", "conflict over @/link", "conflict over @/mode")
 	l.want(map[string]string{"key": absent, "file": absent})
 }
 

@@ -1,0 +1,75 @@
+package host
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+)
+
+func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	state := valuesOf(req.State.Raw)
+	rec := r.loadRecord(ctx, req.Private, state, &resp.Diagnostics)
+	// A replacement that will be refused must not begin.
+	if resp.Diagnostics.HasError() || !r.sourceIsAsPlanned(ctx, state, &resp.Diagnostics) {
+		return
+	}
+	var err error
+	if leavesHost(state, rec) || rec.Seen.Unreachable && r.hosts.skipUnreachable {
+		err = r.hosts.awaitBriefly(ctx, state, destroying)
+	}
+	if err == nil {
+		err = r.destroy(ctx, state, rec, false, &resp.Diagnostics)
+	}
+	switch {
+	case unreachable(err) && r.mayDoWithoutHost(state, rec):
+		r.hosts.warnUnreachable(&resp.Diagnostics, state, err,
+			"Terraform lets go of "+r.label(state)+", and nothing is undone. If the host comes back, it still has this resource's work and claim.")
+	case err != nil:
+		resp.Diagnostics.AddError("Cannot destroy "+r.label(state), explain(err))
+	}
+}
+
+// leavesHost reports that a destroy has only a claim to drop.
+func leavesHost(state values, rec record) bool {
+	return rec.adopted() || state.text("on_destroy") == engine.Keep
+}
+
+func (r *hostResource) mayDoWithoutHost(state values, rec record) bool {
+	return r.hosts.skipUnreachable || leavesHost(state, rec)
+}
+
+// planDestroy warns of what a destroy will leave. An error will show when the
+// destroy runs, if it still stands then.
+func (r *hostResource) planDestroy(ctx context.Context, state values, rec record, diags *diag.Diagnostics) {
+	if !leavesHost(state, rec) && !rec.Seen.Unreachable && r.hosts.awaitBriefly(ctx, state, destroying) == nil {
+		_ = r.destroy(ctx, state, rec, true, diags)
+		r.writes.add(plannedWrite{location: location{rec.Machine, rec.Path}, token: rec.Token}, diags)
+	}
+}
+
+func (r *hostResource) destroy(ctx context.Context, state values, rec record, check bool, diags *diag.Diagnostics) error {
+	return r.hosts.use(state, destroying, func(host engine.Host) error {
+		instance, now := rec.instance(state), r.hosts.placeOf(state)
+		switch {
+		case rec.adopted():
+			instance.OnDestroy, instance.Receipt = engine.Keep, r.recordedReceipt(ctx, host, state.text("id"), rec)
+			if instance.Receipt == nil {
+				return nil
+			}
+		case now.Machine == rec.Machine && !now.rebuiltSince(rec.place), r.recordedReceipt(ctx, host, rec.Path, rec) != nil:
+		case now.Machine == rec.Machine:
+			return nil // it went with the machine that was rebuilt
+		default: // what we created on one machine may be someone's own on another
+			addWarnings(diags, r.label(state), []string{fmt.Sprintf(
+				"This was applied on %s, and the provider now leads to %s. Nothing is removed from either.", rec.describe(), now.describe())})
+			return nil
+		}
+		report, err := host.Destroy(ctx, instance, check)
+		addWarnings(diags, r.label(state), report.Warnings)
+		return err
+	})
+}

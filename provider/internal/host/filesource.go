@@ -1,0 +1,143 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	datasourceschema "github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	ephemeralschema "github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+const (
+	defaultMaxSize = 1 << 20
+	// largestMaxSize is the most that the engine reads for a front.
+	largestMaxSize = 16 << 20
+)
+
+// fileSource is the data source ensure_file, and fileSecret the ephemeral resource.
+type (
+	fileSource struct{ *process }
+	fileSecret struct{ *process }
+)
+
+func (fileSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_file"
+}
+
+func (fileSecret) Metadata(_ context.Context, req ephemeral.MetadataRequest, resp *ephemeral.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_file"
+}
+
+func (fileSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	attributes := fileAttributes[datasourceschema.Attribute](false)
+	attributes["sensitive"] = schema.BoolAttribute{Optional: true,
+		MarkdownDescription: "`true` leaves the content and its digest out. `false` reads a file that only its owner may read, which is otherwise left out with a warning. " +
+			"A file that is known to hold a write-only or sensitive value is always left out."}
+	resp.Schema = datasourceschema.Schema{Attributes: attributes,
+		MarkdownDescription: "Reads a file on a host, and can wait for it to appear. The content goes into Terraform's state; " +
+			"for a secret, use the ephemeral resource of the same name."}
+}
+
+func (fileSecret) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
+	resp.Schema = ephemeralschema.Schema{Attributes: fileAttributes[ephemeralschema.Attribute](true),
+		MarkdownDescription: "Reads a secret from a file on a host, such as a kubeconfig or a join token, and can wait for it to appear. " +
+			"Nothing reaches a plan or the state. Needs Terraform 1.10 or OpenTofu 1.11."}
+}
+
+func fileAttributes[Attribute any](sensitive bool) map[string]Attribute {
+	text := func(doc string) schema.Attribute {
+		return schema.StringAttribute{Computed: true, MarkdownDescription: doc}
+	}
+	attributes := map[string]Attribute{}
+	for name, attribute := range map[string]schema.Attribute{
+		"ssh":    sshAttribute(sshDoc),
+		"id":     text("The absolute path, with symlinks resolved."),
+		"exists": schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether the file exists. If not, what describes it is null."},
+		"content": schema.StringAttribute{Computed: true, Sensitive: sensitive,
+			MarkdownDescription: "The text, or null if it is not UTF-8. Terraform normalises every string, so take exact bytes from `content_base64`."},
+		"content_base64": schema.StringAttribute{Computed: true, Sensitive: sensitive, MarkdownDescription: "The bytes, in base64."},
+		"sha256":         text("The digest of the bytes, as `sha256sum` prints it."),
+		"size":           schema.Int64Attribute{Computed: true, MarkdownDescription: "The size in bytes."},
+		"mode":           text("The mode, such as `0644`."),
+		"owner":          text("The owner's name, or else number."),
+		"group":          text("The group's name, or else number."),
+	} {
+		attributes[name] = attribute.(Attribute)
+	}
+	tfschema.Add(attributes, new(fileQuery).options())
+	return attributes
+}
+
+func (s fileSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	v := valuesOf(req.Config.Raw)
+	err := s.readFile(ctx, v, func(host engine.Host, seen engine.Observation) bool {
+		return s.mayStore(ctx, host, v, seen, &resp.Diagnostics)
+	})
+	s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.text("path"), err)
+	resp.State.Raw = v.object(req.Config.Raw.Type())
+}
+
+func (s fileSecret) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
+	v := valuesOf(req.Config.Raw)
+	if s.hosts.known(v) {
+		err := s.readFile(ctx, v, func(engine.Host, engine.Observation) bool { return true })
+		s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.text("path"), err)
+	} else { // it is opened again for the apply
+		for name, attribute := range resp.Result.Schema.GetAttributes() {
+			if attribute.IsComputed() {
+				v.set(name, tftypes.UnknownValue)
+			}
+		}
+	}
+	resp.Result.Raw = v.object(req.Config.Raw.Type())
+}
+
+// mayStore reports whether a file's content may go into Terraform's state. A
+// secret's claim can be lost or never recorded, but its file is private.
+func (s fileSource) mayStore(ctx context.Context, host engine.Host, v values, seen engine.Observation, diags *diag.Diagnostics) bool {
+	if v.flag("sensitive") {
+		return false
+	}
+	claims, secret := s.claimsAt(ctx, host, location{s.hosts.placeOf(v).Machine, seen.RealPath})
+	claimedWhole := slices.ContainsFunc(claims, func(c state.Claim) bool { return c.Kind == "file" })
+	var why string
+	switch {
+	case secret:
+		why = "It holds a write-only or sensitive value."
+	case seen.Mode&0o044 == 0 && !claimedWhole && !v.has("sensitive"):
+		why = "Only its owner may read it, so it may hold a secret. To store it all the same, set sensitive = false."
+	default:
+		return true
+	}
+	diags.AddWarning("The content of "+seen.Path+" was not read", why+
+		" To use the content without storing it, read it with the ephemeral resource ensure_file. If you need no content, set sensitive = true.")
+	return false
+}
+
+// reportRead is for a data source or an ephemeral resource, which has no earlier result to keep.
+func (p *process) reportRead(diags *diag.Diagnostics, v values, summary string, err error) {
+	switch {
+	case errors.Is(err, errUnknownHost):
+		diags.AddError(summary, fmt.Sprintf("The provider block is incomplete: %v. "+
+			"Add depends_on for the resources that it refers to, and this will be read during the apply.", err))
+	case unreachable(err) && p.hosts.skipUnreachable:
+		p.hosts.warnUnreachable(diags, v, err, summary+", so the results are null.")
+	case errors.As(err, new(*option.Error)) && !unreachable(err):
+		addOptionError(diags, path.Empty(), err)
+	case err != nil:
+		diags.AddError(summary, explain(err))
+	}
+}
