@@ -28,6 +28,8 @@ type SSHD struct {
 	// Sockets is for ControlPath. Masters there are stopped with the server.
 	Sockets string
 	LogFile string
+	// Program is the command line that runs sshd here, without its arguments.
+	Program []string
 
 	lab *Lab
 	dir string
@@ -53,7 +55,8 @@ func (l *Lab) SSHD(wrapper ...string) *SSHD {
 	for _, key := range []string{s.Key, dir + "/host_key"} {
 		l.MustRun("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key)
 	}
-	argv := slices.Concat(s.lendPrivsepUser(), wrapper, []string{program, "-f", dir + "/sshd_config"})
+	s.Program = slices.Concat(s.lendPrivsepUser(), wrapper, []string{program})
+	argv := slices.Concat(s.Program, []string{"-f", dir + "/sshd_config"})
 	for range 5 { // another process may take the port first
 		s.configure()
 		s.makePrivsepDir(argv)

@@ -13,7 +13,7 @@ import (
 func TestExamples(t *testing.T) {
 	l := withTerraform(t)
 	relocate := strings.NewReplacer("/etc/", l.Dir+"/etc/", "/srv/", l.Dir+"/srv/")
-	folders := []string{"provider", "data-sources/ensure_drift"}
+	folders := []string{"provider", "data-sources/ensure_drift", "data-sources/ensure_file", "ephemeral-resources/ensure_file"}
 	for _, kind := range []string{"dir", "file", "line", "mode", "block", "link", "tree", "custom"} {
 		folders = append(folders, "resources/ensure_"+kind)
 	}
@@ -27,14 +27,14 @@ func TestExamples(t *testing.T) {
 			case name == "import.sh":
 				imports = append(imports, relocate.Replace(l.Read(path)))
 			case strings.HasSuffix(name, ".tf"):
-				l.Write(filepath.Base(folder)+".tf", relocate.Replace(l.Read(path)))
+				l.Write(strings.ReplaceAll(folder, "/", "-")+".tf", relocate.Replace(l.Read(path)))
 			default:
 				l.Write(name, l.Read(path))
 			}
 			return err
 		}))
 	}
-	l.writeAll(map[string]string{"etc/ssh/sshd_config": "#PermitRootLogin yes\nPort 22\nMatch User git\n  X11Forwarding no\n", "etc/crontab": ""})
+	l.writeAll(map[string]string{"etc/ssh/sshd_config": "#PermitRootLogin yes\nPort 22\nMatch User git\n  X11Forwarding no\n", "etc/crontab": "", "etc/cluster/join-token": "j0in"})
 	l.Setenv("ENSURE_PLUGIN_PATH", l.iniPlugin())
 	l.Setenv("TF_VAR_api_token", "t0ken")
 	l.MustRun(l.Program, "init")
@@ -42,7 +42,7 @@ func TestExamples(t *testing.T) {
 	l.want(map[string]string{
 		"etc/ssh/sshd_config": "PermitRootLogin no\nPort 2222\nMatch User git\n  X11Forwarding no\n",
 		"etc/php/php.ini":     "[PHP]\nmemory_limit = 512M\n",
-		"etc/app/token":       "t0ken", "srv/app/current": "-> releases/1.4.0", "srv/www/index.html": l.Read("site/index.html"),
+		"etc/app/token":       "t0ken", "etc/agent/token": "j0in", "srv/app/current": "-> releases/1.4.0", "srv/www/index.html": l.Read("site/index.html"),
 	})
 	l.wantPlan(map[string]string{"data.ensure_drift.host": "read"})
 

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -48,7 +49,7 @@ func (p *process) readFile(ctx context.Context, v values, wanted func(engine.Hos
 	if err := q.options().Decode(map[string]any{"path": v.get("path"), "wait": v.get("wait"), "max_size": v.get("max_size")}); err != nil {
 		return err
 	}
-	return p.hosts.use(v, reading, func(host engine.Host) error {
+	err := p.hosts.use(v, reading, func(host engine.Host) error {
 		seen, err := q.await(ctx, host)
 		if err != nil {
 			return err
@@ -70,6 +71,10 @@ func (p *process) readFile(ctx context.Context, v values, wanted func(engine.Hos
 		v.set("group", seen.Group)
 		return nil
 	})
+	if unreachable(err) && tfrun.Current().Destroys() {
+		setContent(v, nil) // null would fail what refers to it, though none of that will be applied
+	}
+	return err
 }
 
 func setContent(v values, data []byte) {

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -92,14 +93,15 @@ func (s fileSource) Read(ctx context.Context, req datasource.ReadRequest, resp *
 
 func (s fileSecret) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
 	v := valuesOf(req.Config.Raw)
-	if s.hosts.known(v) {
-		err := s.readFile(ctx, v, func(engine.Host, engine.Observation) bool { return true })
+	err := s.readFile(ctx, v, func(engine.Host, engine.Observation) bool { return true })
+	// Terraform, unlike OpenTofu, takes an unknown result, and opens it again for the apply.
+	mayBeUnknown := !tfrun.Current().OpenTofu
+	if !mayBeUnknown || !errors.Is(err, errUnknownHost) {
 		s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.text("path"), err)
-	} else { // it is opened again for the apply
-		for name, attribute := range resp.Result.Schema.GetAttributes() {
-			if attribute.IsComputed() {
-				v.set(name, tftypes.UnknownValue)
-			}
+	}
+	for name, attribute := range resp.Result.Schema.GetAttributes() {
+		if err != nil && mayBeUnknown && attribute.IsComputed() {
+			v.set(name, tftypes.UnknownValue)
 		}
 	}
 	resp.Result.Raw = v.object(req.Config.Raw.Type())
@@ -134,7 +136,7 @@ func (p *process) reportRead(diags *diag.Diagnostics, v values, summary string, 
 		diags.AddError(summary, fmt.Sprintf("The provider block is incomplete: %v. "+
 			"Add depends_on for the resources that it refers to, and this will be read during the apply.", err))
 	case unreachable(err) && p.hosts.skipUnreachable:
-		p.hosts.warnUnreachable(diags, v, err, summary+", so the results are null.")
+		p.hosts.warnUnreachable(diags, v, err, summary+", so there are no results.")
 	case errors.As(err, new(*option.Error)) && !unreachable(err):
 		addOptionError(diags, path.Empty(), err)
 	case err != nil:

@@ -52,6 +52,9 @@ func TestAnImportThatMatchesPlansNoChange(t *testing.T) {
 		unwritten := l.watch("text", "attrs", "private", "parts", "link", "tree/a")
 		l.wantSaid(l.Apply(), fmt.Sprintf("%d imported, 0 added, 0 changed", len(cases)), "The text of @/private was not imported")
 		l.wantOutput("text", `"a\n"`)
+		if got := l.claims("encoded"); !slices.Equal(got, []string{"terraform file"}) {
+			t.Errorf("after the import, the claims are %q", got)
+		}
 		l.WantNoChanges()
 		unwritten()
 
@@ -67,6 +70,9 @@ func TestAnImportThatMatchesPlansNoChange(t *testing.T) {
 
 		l.Destroy()
 		l.want(map[string]string{"encoded": "a\n", "link": "-> text"})
+		if state := l.Read(l.State); strings.Contains(state, l.Dir) {
+			t.Errorf("claims outlived the destroy:\n%s", state)
+		}
 	})
 }
 
@@ -90,6 +96,31 @@ resource "ensure_tree" "it" {; path = "@/tree"; source = "dir"; }`)
 	l.wantSaid(l.Apply(), "7 imported, 0 added, 1 changed")
 	unwritten()
 	l.wantSaid(testlab.Output{Stdout: l.Read("terraform.tfstate")}, `"identity": { "host": null, "key": "Port", "path": "@/parts" }`)
+}
+
+func TestGeneratedConfigurationCanBeEditedAndKeepsPrivateText(t *testing.T) {
+	withBoth(t, func(t *testing.T, l lab) {
+		l.writeAll(map[string]string{"public": "one\n", "private": "MARKER\xff"})
+		l.chmod("public", 0o644)
+		l.chmod("private", 0o600)
+		l.config(`
+import {; to = ensure_file.public; id = "@/public"; provider = ensure; }
+import {; to = ensure_file.private; id = "@/private"; provider = ensure; }`)
+		l.wantSaid(l.MustRun(l.Program, "plan", "-generate-config-out=generated.tf", "-out=tfplan"), "2 to import, 0 to add, 0 to change", "has no claim yet")
+		l.Apply("tfplan")
+		l.config("")
+		l.want(map[string]string{l.State: absent})
+		l.wantSaid(l.wantPlan(nil), "The text of @/private is not managed")
+		if got := l.claims("public"); !slices.Equal(got, []string{"terraform file"}) {
+			t.Errorf("after the next plan, the claims are %q", got)
+		}
+
+		l.Write("generated.tf", strings.NewReplacer(`"one\n"`, `"two\n"`, `"0600"`, `"0640"`).Replace(l.Read("generated.tf")))
+		out := l.Apply()
+		l.want(map[string]string{"public": "two\n", "private": "MARKER\xff"})
+		l.wantMode("private", 0o640)
+		l.wantNowhere("MARKER", out)
+	})
 }
 
 func TestABadImportSaysWhy(t *testing.T) {

@@ -140,9 +140,9 @@ func (l lab) wantFailure(command string, phrases ...string) testlab.Output {
 }
 
 // wantPlan saves a plan in which the resources not named have no change.
-func (l lab) wantPlan(actions map[string]string) testlab.Output {
+func (l lab) wantPlan(actions map[string]string, args ...string) testlab.Output {
 	l.T.Helper()
-	changes, out := l.Changes()
+	changes, out := l.Changes(args...)
 	wrong := false
 	for address, change := range changes {
 		if _, named := actions[address]; !named && change.Action != "no-op" {

@@ -126,21 +126,22 @@ func (d definition) recordedReceipt(ctx context.Context, host engine.Host, path 
 // destination: what was created there may be someone's original here.
 func (to destination) startsAfresh() bool { return to.relocation > otherAccount }
 
-// warn says what stays behind. A machine that was rebuilt leaves nothing.
+// warn says what stays behind. A machine that was rebuilt leaves nothing. What
+// befalls all of a host's resources has one summary, so that Terraform shows it once.
 func (to destination) warn(diags *diag.Diagnostics, label string, rec record) {
 	switch to.relocation {
 	case otherMachine:
-		diags.AddWarning(label+" moves to another machine", fmt.Sprintf(
-			"It was applied on %s, and its settings lead to %s, which has no record of it. It is applied there as if it were new. "+
-				"Nothing is removed from the former, where its claim and original stay.", rec.describe(), to.describe()))
+		diags.AddWarning(fmt.Sprintf("Resources move from %s to %s", rec.describe(), to.describe()), fmt.Sprintf(
+			"%s has no record of %s, so it is taken for another machine, and the resource is applied there as if it were new. "+
+				"Nothing is removed from %s, where the claim and the original stay.", to.describe(), label, rec.describe()))
 	case otherPath:
 		diags.AddWarning(label+" leads to another path", fmt.Sprintf(
 			"It was applied at %s, and leads to %s. It is applied there as if it were new, and the former is left as it is. "+
 				"To undo the former too, use -replace.", rec.Path, to.path))
 	case otherAccount:
-		diags.AddWarning(label+" loses its claim and original", fmt.Sprintf(
-			"It was applied as %s, and is applied as %s, whose state file has no record of it. The former keeps the claim and the saved original, "+
-				"so a destroy cannot put that back. To avoid this, destroy the resource under the former settings first.", rec.Account, to.Account))
+		diags.AddWarning("Resources on "+to.describe()+" lose their claims and originals", fmt.Sprintf(
+			"%s was applied as %s, and is applied as %s, whose state file has no record of it. The former keeps the claim and the saved original, "+
+				"so a destroy cannot put that back. To avoid this, destroy the resource under the former settings first.", label, rec.Account, to.Account))
 	case samePlace, rebuilt:
 	}
 }

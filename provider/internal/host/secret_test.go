@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
 // stored returns what the CLI has stored: the state, with its private parts
@@ -22,7 +25,9 @@ func (l lab) stored() map[string]string {
 	l.must(json.Unmarshal([]byte(stored["terraform.tfstate"]), &state))
 	for _, resource := range state.Resources {
 		var private map[string][]byte
-		l.must(json.Unmarshal(resource.Instances[0].Private, &private))
+		if data := resource.Instances[0].Private; data != nil { // a data source has none
+			l.must(json.Unmarshal(data, &private))
+		}
 		stored["private state"] += string(private["instance"])
 	}
 	plan, err := zip.OpenReader(l.Path("tfplan"))
@@ -112,4 +117,43 @@ resource "ensure_file" "pinned" {; path = "@/pinned"; content_wo = var.secret; c
 	l.want(map[string]string{"free": "two", "word": "two\n", "pinned": "one"})
 	l.Apply("-var=secret=three", "-var=v=2")
 	l.want(map[string]string{"pinned": "three"})
+}
+
+// wantNowhere looks for a secret in Terraform's state, the saved plan and the output.
+func (l lab) wantNowhere(secret string, printed ...testlab.Output) {
+	l.T.Helper()
+	stored := l.stored()
+	stored["the output"] = fmt.Sprint(printed)
+	for name, text := range stored {
+		if strings.Contains(text, secret) {
+			l.T.Errorf("%s holds the secret:\n%s", name, text)
+		}
+	}
+}
+
+func TestASecretStaysOutWhenThereIsNoRecord(t *testing.T) {
+	l := withTerraform(t)
+	l.config(`
+variable "secret" { ephemeral = true }
+provider "ensure" {; alias = "unrecorded"; record = false; }
+resource "ensure_file" "lost" {; path = "@/lost"; content = "user app\n"; mode = "0644"; lifecycle { ignore_changes = [content, drift] }; }
+resource "ensure_line" "lost" {; path = ensure_file.lost.path; line_wo = "password ${var.secret}"; }
+data "ensure_file" "lost" { path = ensure_line.lost.id }
+resource "ensure_file" "never" {; provider = ensure.unrecorded; path = "@/never"; content = "user app\n"; mode = var.mode; lifecycle { ignore_changes = [content] }; }
+resource "ensure_line" "never" {; provider = ensure.unrecorded; path = ensure_file.never.path; line_wo = "password ${var.secret}"; }
+resource "ensure_line" "private" {; provider = ensure.unrecorded; path = "@/private"; line_wo = "password ${var.secret}"; }
+data "ensure_file" "private" { path = ensure_line.private.id }
+variable "mode" { default = "0644" }`)
+	l.Setenv("TF_VAR_secret", "MARKER")
+	first := l.Apply()
+	l.must(os.Remove(l.State))
+	plan := l.Plan("-out=tfplan", "-var=mode=0640")
+	l.wantSaid(plan, "0 to add, 1 to change", "The content of @/lost was not read")
+	l.wantNowhere("MARKER", first, plan, l.Apply("tfplan"))
+	l.want(map[string]string{"lost": "user app\npassword MARKER\n", "never": "user app\npassword MARKER\n"})
+	l.wantMode("never", 0o640)
+
+	l.must(os.Remove(l.Path("never")))
+	l.Apply()
+	l.want(map[string]string{"never": "user app\npassword MARKER\n"})
 }

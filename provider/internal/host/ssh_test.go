@@ -52,7 +52,7 @@ output "drifted" { value = data.ensure_drift.web.paths }`)
 			home + "lines": "Port 2222\nBanner none\n", "local": absent, l.Home + "/app": absent,
 		}
 		l.want(files)
-		if got := l.claims(home + "lines"); !slices.Equal(got, []string{"terraform line Port"}) {
+		if got := l.claims(home + "lines"); !slices.Equal(got, []string{"terraform line Banner", "terraform line Port"}) {
 			t.Errorf("the target's state file has the claims %q", got)
 		}
 		if jump.Connections() == 0 || jump.Commands() != 0 {
@@ -63,7 +63,7 @@ output "drifted" { value = data.ensure_drift.web.paths }`)
 		l.writeAll(map[string]string{home + "app/f": "edited\n", home + "found": "edited\n"})
 		l.must(os.Remove(home + "app/tree/a"))
 		l.wantSaid(l.Apply(), "- edited + ours", "0 added, 3 changed")
-		l.wantOutput("drifted", fmt.Sprintf(`["%sapp/f","%[1]sapp/tree/a"]`, home))
+		l.wantOutput("drifted", fmt.Sprintf(`["%sapp/f","%[1]sapp/tree/a","%[1]sfound"]`, home))
 		l.want(files)
 
 		l.Destroy()
@@ -105,8 +105,7 @@ resource "ensure_file" "f" {; path = "~/f"; content = "x"; ssh = { host = "web",
 func TestHostsThatAreUnknownAtPlanTime(t *testing.T) {
 	withBoth(t, func(t *testing.T, l lab) {
 		first, second := l.remoteHost(), l.remoteHost()
-		l.Write("ssh_config", fmt.Sprintf("Host second\n  Port %d\n  IdentityFile %s\n  UserKnownHostsFile %s\n%s",
-			second.Port, second.Key, second.KnownHosts, l.Read(first.Config)))
+		l.addresses(first, second)
 		l.config(`
 variable "host" { default = "first" }
 resource "terraform_data" "machine" { input = var.host }
@@ -121,8 +120,8 @@ resource "ensure_file" "default" {; provider = ensure.machine; path = "~/default
 		l.Apply("tfplan")
 		l.want(map[string]string{first.Home + "/own": "x", first.Home + "/default": "x", l.Home + "/default": absent})
 
-		l.wantSaid(l.Apply("-var=host=second"), "ensure_file.own must be replaced", "applied on first and will now be applied on second")
-		l.want(map[string]string{first.Home + "/own": absent, first.Home + "/default": "x", second.Home + "/own": "x", second.Home + "/default": "x"})
+		l.wantSaid(l.Apply("-var=host=second"), "0 to add, 3 to change, 0 to destroy", "Resources move from first to second")
+		l.want(map[string]string{first.Home + "/own": "x", first.Home + "/default": "x", second.Home + "/own": "x", second.Home + "/default": "x"})
 	})
 }
 
@@ -175,7 +174,8 @@ resource "ensure_dir" "d" { path = "~/d" }`, relay.Addr().(*net.TCPAddr).Port, s
 		t.Errorf("the state lost a resource:\n%s", after)
 	}
 
-	l.MustRun(l.Program, "state", "rm", "ensure_file.f", "ensure_dir.d")
+	l.Setenv("ENSURE_ON_UNREACHABLE", "skip")
+	l.wantSaid(l.Apply("-destroy", "-var=timeout=1s"), "2 destroyed")
 	l.wantSaid(l.Plan("-var=timeout=1s"), "2 to add", "does not answer yet")
 }
 

@@ -6,6 +6,7 @@ package tfrun
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ import (
 type Run struct {
 	// Started is when the process began.
 	Started time.Time
+	// OpenTofu is false for Terraform.
+	OpenTofu bool
 	// args follow the program's name, and extra are those from TF_CLI_ARGS.
 	args, extra []string
 }
@@ -26,7 +29,7 @@ var Current = sync.OnceValue(func() Run {
 	if err != nil || len(args) == 0 {
 		return Run{}
 	}
-	run := Run{Started: started, args: args[1:]}
+	run := Run{Started: started, OpenTofu: strings.Contains(filepath.Base(args[0]), "tofu"), args: args[1:]}
 	run.extra = strings.Fields(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_"+run.Command()))
 	return run
 })
@@ -48,3 +51,6 @@ func (r Run) Has(flag string) bool {
 		return strings.HasPrefix(arg, "-") && name == flag && value != "false"
 	})
 }
+
+// Destroys reports that the run creates and updates nothing. It still makes an ordinary plan first.
+func (r Run) Destroys() bool { return r.Command() == "destroy" || r.Has("destroy") }
