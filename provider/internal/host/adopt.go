@@ -25,7 +25,7 @@ func (p *planning) claimAdopted(ctx context.Context, v preview) {
 		return
 	}
 	instance := p.rec.instance(p.config)
-	if _, err := host.Apply(ctx, engine.Request{Specs: kind.List{v.spec}, RecordOnly: true, Instance: &instance, Sources: p.sourcesFor(p.config)}); err != nil {
+	if _, err := host.Apply(ctx, engine.Request{Specs: kind.List{v.spec}, RecordOnly: true, Instance: &instance}); err != nil {
 		p.diags.AddWarning("No claim was recorded for "+p.label(p.config), err.Error()+"\n\nThe next plan or apply tries again.")
 	}
 }

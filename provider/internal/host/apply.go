@@ -106,7 +106,7 @@ func (r *hostResource) write(ctx context.Context, wanted, config values, rec rec
 			return engine.Report{}, err
 		}
 	}
-	return host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance, Sources: r.sourcesFor(wanted)})
+	return host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance})
 }
 
 // receiptHere returns the receipt that an update may act on, or nil.

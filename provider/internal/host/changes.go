@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +11,6 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // maxChanges bounds the changes attribute, in bytes.
@@ -31,7 +28,7 @@ func (r *hostResource) describeSourceChanges(ctx context.Context, host engine.Ho
 		return
 	}
 	instance := rec.instance(state)
-	report, err := host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Check: true, ByPath: true, Instance: &instance, Sources: r.sourcesFor(state)})
+	report, err := host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Check: true, ByPath: true, Instance: &instance})
 	if err != nil {
 		return
 	}
@@ -75,41 +72,4 @@ func (r *hostResource) sourceIsPublic(ctx context.Context, state values, member 
 	}
 	_, secret := r.claimsAt(ctx, local, location{"", seen.RealPath})
 	return !secret
-}
-
-// localSources lists sources for an engine on another machine, which cannot know
-// which of them hold secrets.
-type localSources struct {
-	source.Local
-	*process
-}
-
-// sourcesFor returns nil for a resource on this machine, whose engine reads them itself.
-func (p *process) sourcesFor(v values) source.Reader {
-	if p.hosts.sshOf(v) == nil {
-		return nil
-	}
-	return localSources{process: p}
-}
-
-func (s localSources) List(ctx context.Context, path string, exclude []string) ([]source.File, error) {
-	files, err := s.Local.List(ctx, path, exclude)
-	if err != nil {
-		return nil, err
-	}
-	local, err := s.hosts.engine(engineKey{})
-	if err != nil {
-		return files, nil //nolint:nilerr // this machine need not have a state file
-	}
-	root, _ := local.Observe(ctx, locatorOf(path))
-	entries, _ := local.List(ctx, engine.Selector{})
-	secret := map[string]bool{}
-	for _, entry := range entries {
-		secret[entry.Path] = slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Sensitive })
-	}
-	for i, file := range files {
-		at := filepath.Join(root.RealPath, file.Name)
-		files[i].Sensitive = secret[at] || s.secrets.has(location{"", at})
-	}
-	return files, nil
 }

@@ -86,6 +86,9 @@ func (s driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	if unchecked != nil {
 		resp.Diagnostics.AddWarning("Some claims were not checked", strings.Join(unchecked, "\n"))
 	}
+	for _, filter := range report.Unmatched {
+		resp.Diagnostics.AddWarning("Nothing was checked for "+filter, "No claim in the state file matches it. Check its spelling.")
+	}
 	paths := report.Paths(drift.Drifted)
 	for name, value := range map[string]any{
 		"drifted": len(paths) > 0, "paths": paths, "unchecked": report.Paths(drift.Unchecked), "tracked": report.Tracked, "entries": entries,

@@ -29,6 +29,7 @@ output "all" { value = [data.ensure_drift.all.drifted, data.ensure_drift.all.tra
 data "ensure_drift" "all" {}
 data "ensure_drift" "strict" {; strict = true; under = ["@/noted"]; }
 data "ensure_drift" "ansible" { managers = ["ansible"] }
+data "ensure_drift" "typo" { managers = ["ansibel"] }
 data "ensure_drift" "by_hand" { state_file = "by-hand.json" }
 output "all" { value = [data.ensure_drift.all.drifted, data.ensure_drift.all.tracked, data.ensure_drift.all.paths] }
 output "others" { value = [data.ensure_drift.strict.paths, data.ensure_drift.by_hand.paths] }
@@ -37,7 +38,7 @@ check "no_drift" {
   data "ensure_drift" "scoped" {}
   assert {; condition = !data.ensure_drift.scoped.drifted; error_message = "Drifted: ${data.ensure_drift.scoped.paths[0]}"; }
 }`)
-		l.wantSaid(l.Apply(), "Check block assertion failed", "Drifted: @/deleted")
+		l.wantSaid(l.Apply(), "Check block assertion failed", "Drifted: @/deleted", "Nothing was checked for", "ansibel")
 		l.wantOutput("all", `[true,5,["@/deleted","@/edited","@/lost","@/mode"]]`)
 		l.wantOutput("others", `[["@/noted"],["@/edited"]]`)
 		l.wantOutput("entries", `["@/lost drifted ansible line Port"]`)

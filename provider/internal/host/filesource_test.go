@@ -36,7 +36,7 @@ output "mode" { value = data.ensure_file.f["binary"].mode }`)
 		l.wantOutput("files", `[[true,null,"/w==",1],[true,"","",0],[false,null,null,null],[true,null,null,6]]`)
 		l.wantOutput("mode", `"0640"`)
 		l.want(map[string]string{"token": "MARKER"})
-		l.wantNowhere("MARKER", plan, applied, l.wantPlan(nil))
+		l.wantNowhere("MARKER", plan, applied, l.MustRun(l.Program, "plan", "-out=tfplan", "-detailed-exitcode"))
 	})
 }
 

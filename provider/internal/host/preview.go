@@ -74,7 +74,7 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	if v.to.startsAfresh() {
 		instance.Receipt = nil
 	}
-	request := engine.Request{Specs: kind.List{v.spec}, Check: true, Tentative: true, Instance: &instance, Sources: p.sourcesFor(wanted)}
+	request := engine.Request{Specs: kind.List{v.spec}, Check: true, Tentative: true, Instance: &instance}
 	report, err := host.Apply(ctx, request)
 	if err != nil && !errors.Is(err, state.ErrConflict) && !unreachable(err) {
 		// The state file only adds other managers' claims. The plan stands without it.
