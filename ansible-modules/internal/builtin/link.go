@@ -40,11 +40,11 @@ func (t *task) planLink(n node, changes diff) (writes kind.List, err error) {
 	case t.check && writes != nil, t.has("mode") && !t.flag("follow"):
 		return nil, errors.New("the attributes of this link are not served")
 	case t.flag("follow"):
-		real, err := realPath(leadsTo)
+		resolved, err := realPath(leadsTo)
 		if err != nil {
 			return nil, errors.New("the link's target cannot be reached")
 		}
-		reached, err := look(real)
+		reached, err := look(resolved)
 		if err != nil {
 			return nil, err
 		}

@@ -23,8 +23,8 @@ type subject struct {
 // subject returns false if nothing stands at the path, or it is one of the task's scratch files.
 func (t *task) subject(path string, follow bool) (s subject, ok bool) {
 	s.Path, s.write.Sensitive = record.Resolve(path), t.noLog
-	if real, err := realPath(path); err == nil && follow {
-		s.Path = real
+	if resolved, err := realPath(path); err == nil && follow {
+		s.Path = resolved
 	}
 	if scratch, _ := t.internal["tmpdir"].(string); path == "" || path[0] == '~' || scratch != "" && strings.HasPrefix(s.Path+"/", record.Resolve(scratch)+"/") {
 		return subject{}, false
