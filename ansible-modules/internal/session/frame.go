@@ -35,16 +35,17 @@ const (
 )
 
 type request struct {
-	// Action is run, put, fetch or switch.
+	// Action is run, put, fetch, switch, or one of scratchActions.
 	Action   string `json:"action"`
 	Command  string `json:"command"`
 	Terminal bool   `json:"terminal"`
 	// TerminalType is the controller's TERM.
 	TerminalType string `json:"terminal_type"`
 	// User is who a task runs as. It is nil for Ansible's own housekeeping.
-	User *string `json:"user"`
-	Path string  `json:"path"`
-	Mode uint32  `json:"mode"`
+	User  *string  `json:"user"`
+	Path  string   `json:"path"`
+	Paths []string `json:"paths"`
+	Mode  uint32   `json:"mode"`
 }
 
 type result struct {

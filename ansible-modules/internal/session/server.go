@@ -70,6 +70,8 @@ func (s *server) serve(stream io.ReadWriteCloser) {
 			in.watch(cancel)
 		}()
 		err = fetch(ctx, req, out)
+	case "make", "permit", "remove":
+		err = scratch(req)
 	case "switch":
 	default:
 		err = fmt.Errorf("unknown action %q", req.Action)

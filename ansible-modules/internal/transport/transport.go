@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/route"
@@ -33,6 +34,7 @@ func RunIfAsked() {
 
 // relay reads its plan, and prints one line once its socket listens: where the host has this program.
 func relay([]string) error {
+	useOneThread()
 	var plan session.Plan
 	if err := json.NewDecoder(os.Stdin).Decode(&plan); err != nil {
 		return err
@@ -44,12 +46,16 @@ func serve(args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("expected the session's ID, not %q", args)
 	}
+	useOneThread()
 	hello := location()
 	if err := protocol.LeaveCache(); err != nil {
 		return err
 	}
 	return session.Serve(args[0], hello, os.Stdin, os.Stdout)
 }
+
+// useOneThread is for the roles that only pass bytes on. Waking other threads would cost more than the work.
+func useOneThread() { runtime.GOMAXPROCS(1) }
 
 func locate([]string) error {
 	_, err := fmt.Println("ensure-program", location())

@@ -1,22 +1,14 @@
-"""The connection ensure.core.ssh: the stock ssh plugin, with a session for whatever that can carry exactly."""
+"""The connection ensure.core.ssh. plugin_utils/connection.py does the work."""
 
 from __future__ import annotations
 
-import glob
+import importlib
 import os
-from contextlib import suppress
-from typing import Any
+import sys
+import types
 
 from ansible import constants
-from ansible.errors import AnsibleConnectionFailure
 from ansible.module_utils.common.yaml import yaml_load
-from ansible.plugins.connection.ssh import Connection as Stock
-from ansible.plugins.loader import connection_loader
-from ansible.utils.display import Display
-
-from ..plugin_utils.commands import Commands, Refused
-from ..plugin_utils.request import NotDone
-from ..plugin_utils.session import Session, digest, run_directory
 
 DOCUMENTATION = """
 name: ssh
@@ -68,131 +60,17 @@ options:
     env: [name: ENSURE_CACHE]
 """
 
+# Ansible loads this file anew in each task's fork, and compiles a collection's code every time. Under a name outside
+# the collection, Python's own importer takes the rest, and keeps its bytecode.
+_package = sys.modules.setdefault("ensure_core_utils", types.ModuleType("ensure_core_utils"))
+_package.__path__ = [os.path.join(os.path.dirname(os.path.dirname(__file__)), "plugin_utils")]
+_connection = importlib.import_module("ensure_core_utils.connection")
+
 # The options are those of whichever ansible-core is running, and then ours.
-connection_loader.get("ssh", class_only=True)
-_STOCK_OPTIONS = constants.config.get_configuration_definitions("connection", "ssh")
 constants.config.initialize_plugin_configuration_definitions(
-    "connection", __name__, {**_STOCK_OPTIONS, **yaml_load(DOCUMENTATION)["options"]}
+    "connection", __name__, {**_connection.STOCK_OPTIONS, **yaml_load(DOCUMENTATION)["options"]}
 )
 
-# Tasks that differ in any other option get sessions of their own.
-_PER_TASK = ("pipelining", "use_tty", "timeout", "reconnection_retries", "ssh_transfer_method", "verbosity")
 
-
-class Connection(Stock):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        is_sh = getattr(self._shell, "SHELL_FAMILY", None) == "sh" and hasattr(self._shell, "build_module_command")
-        self._commands = Commands(self) if is_sh else None
-        self.task_action = ""
-
-    def set_options(self, task_keys: dict[str, Any] | None = None, *args: Any, **kwargs: Any) -> None:
-        super().set_options(task_keys, *args, **kwargs)
-        self.task_action = str((task_keys or {}).get("action", ""))
-
-    def find_program(self) -> str:
-        """Returns shell text that makes ${1} the path of ensure-module, or leaves no arguments."""
-        return self._commands.find_program if self._commands else "set --;"
-
-    def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
-        user = str(self.become.get_option("become_user")) if self.become else ""
-        data = in_data.encode(errors="surrogateescape") if isinstance(in_data, str) else in_data or b""
-        refused = None
-        try:
-            session = self._session(with_input=bool(data))
-            # What ssh itself prints is part of these tasks' results, and they must work where nothing else does.
-            if not self._commands or (sudoable and not data and not self._commands.has_slot(cmd)):
-                raise NotDone("raw, script, async and binary modules are left to it")
-            return self._commands.run(
-                session,
-                cmd,
-                data,
-                user=user if sudoable else None,
-                terminal=sudoable and not data and bool(self.get_option("use_tty")),
-                terminal_type=os.environ.get("TERM"),
-            )
-        except NotDone as reason:
-            refused = reason.program if isinstance(reason, Refused) else None
-            self._explain(reason)
-
-        if sudoable:
-            with suppress(AnsibleConnectionFailure):
-                self._running_session().switch(user)
-        result: tuple[int, bytes, bytes] = super().exec_command(cmd, in_data=in_data, sudoable=sudoable)
-        if refused and result[0] == 0:
-            self._running_session().remember(refused)
-            self._say_once(f"sudo wants a terminal, so each module that runs as {user} gets a new Python, unrecorded")
-        return result
-
-    def put_file(self, in_path: str, out_path: str) -> Any:
-        try:
-            self._transfer_session().put(in_path, out_path, keep_mode=self._keeps_mode())
-        except (NotDone, OSError) as reason:
-            self._explain(reason)
-            return super().put_file(in_path, out_path)
-        return 0, b"", b""
-
-    def fetch_file(self, in_path: str, out_path: str) -> Any:
-        try:
-            self._transfer_session().fetch(in_path, out_path, keep_mode=self._keeps_mode())
-        except (NotDone, OSError) as reason:
-            self._explain(reason)
-            return super().fetch_file(in_path, out_path)
-        return 0, b"", b""
-
-    def reset(self) -> None:
-        """Retires every session with the host, and gives one that could not start another chance."""
-        sessions = os.path.join(glob.escape(run_directory()), digest(self._address()), "*")
-        for path in glob.glob(f"{sessions}/socket") + glob.glob(f"{sessions}/unusable"):
-            with suppress(FileNotFoundError):
-                os.unlink(path)
-        super().reset()
-
-    def _session(self, *, with_input: bool) -> Session:
-        """Returns a session that starts when it is first used."""
-        self.host = self._address()
-        obstacle = None
-        if not self._commands:
-            obstacle = "the shell type is not sh"
-        elif self.become and self.become.name != "sudo":
-            obstacle = f"the become method {self.become.name} may need a terminal"
-        if obstacle:
-            self._say_once(f"{obstacle}. Ansible's own ssh plugin is used")
-            raise NotDone(obstacle)
-
-        def start(session: Session) -> None:
-            if session.recall("unusable") is None:
-                from ..plugin_utils import startup
-
-                startup.start(self, session, with_input=with_input)
-
-        return Session(self.host, self._session_options(), start)
-
-    def _running_session(self) -> Session:
-        return Session(self._address(), self._session_options(), None)
-
-    def _transfer_session(self) -> Session:
-        for program in ("sftp", "scp"):
-            if self.get_option(f"{program}_extra_args") or self.get_option(f"{program}_executable") != program:
-                raise NotDone(f"{program} has options of its own")
-        return self._session(with_input=False)
-
-    def _keeps_mode(self) -> bool:
-        return bool(self.get_option("ssh_transfer_method") != "piped")
-
-    def _address(self) -> str:
-        return str(self.get_option("host") or self._play_context.remote_addr)
-
-    def _session_options(self) -> list[str]:
-        names = [name for name in (*_STOCK_OPTIONS, "ensure_cache") if name not in _PER_TASK]
-        values = [self.get_option(name) for name in names] + [self._play_context.executable]
-        # The suffix is that of shell.without_terminal.
-        return ["" if value is None else str(value).removesuffix(" -T") for value in values]
-
-    def _explain(self, reason: Exception) -> None:
-        Display().vvv(f"ensure.core.ssh: the stock plugin: {reason}", host=self._address())
-
-    def _say_once(self, text: str) -> None:
-        from ..plugin_utils import startup
-
-        startup.say_once(self._address(), text)
+class Connection(_connection.SessionConnection):  # type: ignore[name-defined]
+    pass

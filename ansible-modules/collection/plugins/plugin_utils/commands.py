@@ -13,6 +13,7 @@ from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.loader import module_utils_loader
 from ansible.utils.display import Display
 
+from . import scratch
 from .request import NotDone
 from .session import Session, digest
 
@@ -45,6 +46,10 @@ class Commands:
         if not (become and become.success and become.success in command):
             become = None
         with closing(session.open()) as request:
+            if not become and not data and (known := scratch.recognise(command, self._connection._shell)):
+                request.begin(**known[0])
+                request.finish()
+                return 0, known[1], b""
             name = f"{request.session_id}-{_identity(become)}"
             if self.has_slot(command):
                 program = self._program(session, name, become)
