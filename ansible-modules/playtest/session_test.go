@@ -239,6 +239,22 @@ func TestTheCollectionsModulesUseTheSession(t *testing.T) {
 	})
 }
 
+func TestALargeSourceGoesInOneTransferOrElseInPieces(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	c.must(os.Truncate(c.Write("large", "start"), 72<<20))
+	r := c.play(`
+- {name: cold, ensure.core.dir: {path: "{{ work }}"}}
+- {name: whole, ensure.core.file: {path: "{{ work }}/whole", source: large}}
+- {name: pieces, ensure.core.file: {path: "{{ work }}/pieces", source: large}, vars: {ansible_remote_tmp: "{{ work }}/large"}}
+`)
+	r.want("whole", "changed").took(6)
+	r.want("pieces", "changed")
+	c.MustRun("cmp", "large", "whole")
+	c.MustRun("cmp", "large", "pieces")
+	c.wantNone(c.Home + "/remote-tmp/*")
+}
+
 func TestTheCollectionsModulesWorkWhenSSHIsToldToGiveATerminal(t *testing.T) {
 	if os.Getuid() != 0 {
 		t.Skip("needs root, for an sshd that can give a terminal")

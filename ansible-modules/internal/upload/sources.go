@@ -29,8 +29,8 @@ type Sources struct {
 	// The pack is the file PackFile if that is set, else Pack.
 	Pack     []byte `json:"pack"`
 	PackFile string `json:"pack_file"`
-	// Paths stands in for a pack when this user on this host is the controller.
-	// It says which file has each digest.
+	// Paths says which file has a digest, for bytes that are not in the pack:
+	// this host is the controller, or the file came in a transfer of its own.
 	Paths map[string]string `json:"paths"`
 
 	mu      sync.Mutex

@@ -45,7 +45,12 @@ class Cache:
                 raise reply.failure(f"uploading the source to {directory}")
         return path
 
+    def transfer(self, source: str) -> str | None:
+        """Sends one large file as `copy` would, if that can be done, and returns its path until `clean`."""
+        return self._shell.transfer(source)
+
     def clean(self) -> None:
+        self._shell.clean()
         if self.scratch:
             self._shell.run(join(["rm", "-rf", *self.scratch]))
             self.scratch = []

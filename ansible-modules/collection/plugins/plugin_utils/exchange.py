@@ -14,6 +14,8 @@ from .programs import Program
 from .sources import CHUNK, Sources
 
 _MISSING = "_ensure_missing"
+# From this size, a transfer of its own takes fewer commands than pieces do.
+_LARGE = 4 * CHUNK
 
 
 class Exchange:
@@ -23,6 +25,7 @@ class Exchange:
         self._cache = cache
         self._programs = programs
         self._sources = sources
+        self._transferred: dict[str, str] = {}
 
     def run(self, args: dict[str, Any], delivery: dict[str, Any]) -> dict[str, Any]:
         """Sends the small sources; then also what the module asks for; and if that was not enough, all."""
@@ -48,6 +51,8 @@ class Exchange:
         if self._sources.used and self._cache.is_on_controller and "job" not in delivery:
             delivery = {**delivery, "upload": {"listings": self._sources.listings, "paths": self._sources.paths}}
         elif self._sources.used:
+            if "job" not in delivery:  # a job cleans up only in the cache
+                self._transfer_large(digests)
             delivery = {**delivery, "upload": self._upload(digests)}
         reply = self._cache.run(
             self._programs, lambda: json.dumps({**args, "_ensure": delivery}, default=_plain).encode()
@@ -60,10 +65,19 @@ class Exchange:
             raise reply.failure(self._programs[0].name)
         return result
 
+    def _transfer_large(self, digests: list[str]) -> None:
+        for digest in digests:
+            if self._sources.sizes[digest] >= _LARGE and digest not in self._transferred:
+                path = self._cache.transfer(self._sources.paths[digest])
+                if path is None:
+                    return
+                self._transferred[digest] = path
+
     def _upload(self, digests: list[str]) -> dict[str, Any]:
+        digests = [digest for digest in digests if digest not in self._transferred]
         sizes = [self._sources.sizes[digest] for digest in digests]
         offsets = dict(zip(digests, itertools.accumulate(sizes, initial=0), strict=False))
-        upload = {"listings": self._sources.listings, "offsets": offsets}
+        upload = {"listings": self._sources.listings, "offsets": offsets, "paths": self._transferred}
         chunks = self._sources.chunks(digests)
         if sum(sizes) <= CHUNK // 2:
             return {**upload, "pack": base64.b64encode(b"".join(chunks)).decode()}

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ansible.errors import AnsibleActionFail
+from ansible.errors import AnsibleActionFail, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from . import private
@@ -47,6 +47,13 @@ class Shell:
     def run(self, script: str, data: bytes = b"") -> Reply:
         raise NotImplementedError
 
+    def transfer(self, source: str) -> str | None:
+        """Sends a file of the controller's in one stream, if it can, and returns where scripts find it."""
+        return None
+
+    def clean(self) -> None:
+        """Removes what `transfer` has sent."""
+
 
 class ControllerShell(Shell):
     is_on_controller = True
@@ -62,6 +69,7 @@ class TaskShell(Shell):
     def __init__(self, action: ActionBase, *, use_stdin: bool) -> None:
         connection = action._connection
         self._action = action
+        self._directories: list[str] = []
         self._use_stdin = use_stdin and _can_use_stdin(connection)
         self.is_on_controller = connection.transport == "local" and connection.become is None
         if find := getattr(type(connection), "find_program", None):
@@ -79,6 +87,24 @@ class TaskShell(Shell):
                 return reply
             self._use_stdin = False
         return self._run_with_file(script, data)
+
+    def transfer(self, source: str) -> str | None:
+        connection = self._action._connection
+        # The login user writes the file, and only root can read that without being given leave.
+        if connection.become and connection.become.get_option("become_user") not in ("root", "0", 0):
+            return None
+        try:
+            self._directories.append(private.make_directory(self._action))
+            path = str(connection._shell.join_path(self._directories[-1], "source"))
+            connection.put_file(source, path)
+        except AnsibleError:
+            self.clean()
+            return None
+        return path if self.run(shlex.join(["test", "-r", path])).code == 0 else None
+
+    def clean(self) -> None:
+        while self._directories:
+            private.remove_directory(self._action, self._directories.pop())
 
     def _run_with_file(self, script: str, data: bytes) -> Reply:
         directory = private.make_directory(self._action)
