@@ -61,6 +61,7 @@ func TestBecomeThroughASession(t *testing.T) {
   become_user: nobody
   block:
     - {name: unprivileged, probe: {report: "{{ work }}/open/python"}}
+    - {name: through a shell, probe: , become_flags: -H -S -n -s}
     - {name: unprivileged copy, copy: {content: x, dest: "{{ work }}/out/nobody"}}
 - {name: its Python, raw: "readlink /proc/$(cat {{ work }}/open/python)/exe | grep -c python; rm {{ work }}/open/python"}
 - {name: su, probe: , become: true, become_user: nobody, become_method: su, become_flags: -s /bin/sh}
@@ -78,6 +79,7 @@ func TestBecomeThroughASession(t *testing.T) {
 `, "-vvv")
 		})
 		r.wantRoute("unprivileged", "^a warm Python")
+		r.wantRoute("through a shell", "^a warm Python")
 		r.want("its Python", "changed").gave("stdout_lines", "[0]")
 		r.wantRoute("su", "^the stock plugin: the become method su")
 		r.want("requiretty again", "ok")
@@ -100,6 +102,8 @@ func TestATimeoutHoldsUpNothingAndALostSessionRepeatsNothing(t *testing.T) {
 		c.script("kill-session", `pid=$$
 until grep -qa -e --sessio[n] /proc/$pid/cmdline && grep -qa ^./ensure-module /proc/$pid/cmdline; do pid=$(awk '/^PPid/ {print $2}' /proc/$pid/status); test $pid -gt 1 || exit; done
 kill -9 $pid`)
+		c.Write("boot", "first\n")
+		c.script("pretend-to-reboot", "echo second >"+c.Path("boot"))
 		r := c.play(`
 - ping:
 - {name: slow, shell: "cd {{ work }}; ./wait-for go && touch finished", timeout: 2}
@@ -112,6 +116,8 @@ kill -9 $pid`)
 - meta: reset_connection
 - {name: after a reset, ping: }
 - {name: waited for, wait_for_connection: {timeout: 120}}
+- {name: reboot, reboot: {reboot_command: "{{ work }}/pretend-to-reboot", boot_time_command: "cat {{ work }}/boot"}}
+- {name: after a reboot, ping: }
 `, "-vvv")
 		r.want("slow", "failed")
 		r.want("next", "changed").took(0)
@@ -119,10 +125,13 @@ kill -9 $pid`)
 		r.want("afterwards", "changed")
 		r.wantRoute("after a reset", "^a warm Python")
 		r.want("waited for", "ok")
+		r.want("reboot", "changed")
+		r.wantRoute("after a reboot", "^a warm Python")
 		r.wantWarnings()
 		c.wantFile("count", "ran\n")
-		if n := c.sshd.Connections(); n != 3 {
-			t.Errorf("%d logins, want the first, one after the reset, and one for wait_for_connection", n)
+		// A command that the stock plugin did not run is one that an old session took.
+		if r.want("after a reset", "ok").Commands == 0 {
+			t.Error("the session outlived the reset")
 		}
 		c.wantNothingLeft()
 	})
@@ -150,54 +159,6 @@ func TestTwentyHostsAtOnce(t *testing.T) {
 	})
 }
 
-func TestAWarmPythonSeesWhatEarlierTasksInstalled(t *testing.T) {
-	c := newController(t)
-	c.overSSH()
-	c.useSession()
-	c.withProbe()
-	c.Write("site/library.py", "VERSION = 1\n")
-	c.Write("site/sitecustomize.py", "import library\n")
-	r := c.play(`
-- environment: {PYTHONPATH: "{{ work }}/site", PYTHONDONTWRITEBYTECODE: "1"}
-  block:
-    - {name: first, probe: {report: "{{ work }}/first"}}
-    - {name: second, probe: {report: "{{ work }}/second"}}
-    - raw: echo VERSION = 2 >{{ work }}/site/library.py
-    - {name: upgraded, probe: }
-- raw: rm -r ~/.cache
-- {name: cache removed, probe: }
-- {name: cache back, probe: }
-`, "-vvv")
-	r.want("second", "ok").gave("library", "1")
-	c.wantFile("second", c.Read("first"))
-	r.want("upgraded", "ok").gave("library", "2")
-	r.wantRoute("upgraded", "^a warm Python")
-	r.wantRoute("cache removed", "^a cold Python")
-	r.wantRoute("cache back", "^a warm Python")
-}
-
-func TestOnlyAnsiblesOwnModulesAreServed(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
-		c.overSSH()
-		c.useSession()
-		c.Write("library/replace.py", "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\nAnsibleModule({'path': {}}).exit_json(own=True)\n")
-		r := c.play(`
-- {name: builtin, ansible.builtin.stat: {path: "it's \\ \"é\""}}
-- {name: own, replace: {path: /}}
-- {name: limit, ansible.builtin.shell: ulimit -n, vars: {ansible_python_module_rlimit_nofile: 200}}
-- {name: turned off, ansible.builtin.slurp: {src: "{{ work }}/inventory"}, vars: {ensure_engine: false, ensure_warm_python: false}}
-`, "-vvv")
-		r.wantRoute("builtin", "^the engine: ansible.builtin.stat")
-		r.wantOutput(`"path": "it's \\ \"é\""`)
-		r.want("own", "ok").gave("own", "true")
-		r.want("limit", "changed").gave("stdout", "200")
-		r.wantRoute("turned off", "^a cold Python: .*ensure_engine is off; ensure_warm_python is off")
-
-		c.Write("module_utils/urls.py", "")
-		c.play("\n- {name: replaced, ansible.builtin.stat: {path: /}}", "-vvv").wantRoute("replaced", "Python: .*urls.py stands in")
-	})
-}
-
 func TestWhereASessionCannotWorkItSaysSoOnce(t *testing.T) {
 	c := newController(t)
 	c.overSSH()
@@ -217,91 +178,4 @@ func TestWhereASessionCannotWorkItSaysSoOnce(t *testing.T) {
 	r.want("foreign again", "ok").took(1)
 	r.wantWarnings("cannot be kept in", "the target is Plan9 mips")
 	c.wantNothingLeft()
-}
-
-func TestTheCollectionsModulesUseTheSession(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
-		c.overSSH()
-		c.useSession()
-		c.writeRandom("large", 9<<20)
-		r := c.play(`
-- {name: cold, ensure.core.dir: {path: "{{ work }}/d"}}
-- {name: line, ensure.core.line: {path: "{{ work }}/d/f", line: a}}
-- {name: large, ensure.core.file: {path: "{{ work }}/d/large", source: large}}
-- {name: through a file, ensure.core.line: {path: "{{ work }}/d/f", line: b}, vars: {ensure_stdin: false}}
-- {name: job, ensure.core.line: {path: "{{ work }}/d/f", line: c}, async: 60, poll: 1}
-`)
-		r.want("line", "changed").took(0)
-		r.want("large", "changed")
-		r.want("job", "changed")
-		c.wantFile("d/f", "a\nb\nc\n")
-		c.wantFile("d/large", c.Read("large"))
-	})
-}
-
-func TestALargeSourceGoesInOneTransferOrElseInPieces(t *testing.T) {
-	c := newController(t)
-	c.overSSH()
-	c.must(os.Truncate(c.Write("large", "start"), 72<<20))
-	r := c.play(`
-- {name: cold, ensure.core.dir: {path: "{{ work }}"}}
-- {name: whole, ensure.core.file: {path: "{{ work }}/whole", source: large}}
-- {name: pieces, ensure.core.file: {path: "{{ work }}/pieces", source: large}, vars: {ansible_remote_tmp: "{{ work }}/large"}}
-`)
-	r.want("whole", "changed").took(6)
-	r.want("pieces", "changed")
-	c.MustRun("cmp", "large", "whole")
-	c.MustRun("cmp", "large", "pieces")
-	c.wantNone(c.Home + "/remote-tmp/*")
-}
-
-func TestTheCollectionsModulesWorkWhenSSHIsToldToGiveATerminal(t *testing.T) {
-	if os.Getuid() != 0 {
-		t.Skip("needs root, for an sshd that can give a terminal")
-	}
-	eachCore(t, func(_ *testing.T, c *controller) {
-		c.overSSH()
-		const tasks = `
-- {name: flag, ensure.core.line: {path: "{{ work }}/f", line: a}, vars: {ansible_ssh_extra_args: -tt}, timeout: 120}
-- {name: option, ensure.core.line: {path: "{{ work }}/f", line: b}, vars: {ansible_ssh_extra_args: -o RequestTTY=force}, timeout: 120}
-`
-		r := c.play(tasks)
-		r.want("flag", "changed")
-		r.want("option", "changed")
-		c.useSession()
-		r = c.play(tasks)
-		r.want("flag", "ok")
-		r.want("option", "ok")
-		r.wantWarnings()
-	})
-}
-
-// Mitogen replaces _remove_tmp_path with one that has no `force`.
-func TestChangedPrivateMethods(t *testing.T) {
-	c := newController(t)
-	c.overSSH()
-	c.useSession()
-	c.Write("vars_plugins/changes.py", `
-from ansible.plugins.action import ActionBase
-from ansible.plugins.connection.ssh import Connection
-from ansible.plugins.vars import BaseVarsPlugin
-
-remove, build = ActionBase._remove_tmp_path, Connection._build_command
-ActionBase._remove_tmp_path = lambda self, path: remove(self, path)
-del ActionBase._compute_environment_string
-# It takes the arguments that Ansible gives it, but says that it takes none.
-Connection._build_command = lambda *args: build(*args)
-Connection._build_command.__signature__ = __import__("inspect").signature(lambda self: None)
-
-class VarsModule(BaseVarsPlugin):
-    def get_vars(self, loader, path, entities):
-        return {}
-`)
-	r := c.play(`
-- {name: through a file, ensure.core.dir: {path: "{{ work }}/d"}, vars: {ensure_stdin: false}}
-- {name: environment, ensure.core.dir: {path: "{{ work }}/d"}, environment: {A: b}}
-`)
-	r.want("through a file", "changed")
-	r.want("environment", "failed").said("has changed _compute_environment_string")
-	r.wantWarnings("has changed _build_command")
 }

@@ -39,7 +39,7 @@ LISTENER, LIFELINE, COMPILED, ARCHIVE = 3, 4, 5, 6
 IDLE_SECONDS = 300
 MAX_COMPILED = 48 << 20
 
-# What most modules import. None of these reads the host's settings, or keeps a result, until it is called.
+# What most modules import. Whatever one of them reads from the host on import must be part of `versions`.
 PRELOADED = """
     __future__ argparse ast atexit bz2 codecs collections.abc configparser copy ctypes ctypes.util dataclasses datetime
     decimal difflib email.utils encodings.idna enum errno filecmp fnmatch functools getpass glob grp gzip http.client
@@ -48,10 +48,10 @@ PRELOADED = """
     textwrap threading time traceback typing urllib.parse urllib.request uuid warnings zipfile zlib
 """.split()  # noqa: SIM905
 
-# What the C library reads once for a process.
+# What libraries read once for a process.
 SYSTEM_FILES = """
     /etc/localtime /etc/nsswitch.conf /etc/ld.so.cache /etc/ld.so.preload /usr/lib/locale /usr/lib/locale/locale-archive
-    /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies/config
+    /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies/config /etc/selinux/config /etc/os-release
 """.split()  # noqa: SIM905
 
 
@@ -148,7 +148,7 @@ def files_in_use() -> set[str]:
 
 
 def versions(paths: set[str]) -> list[object]:
-    found: list[object] = []
+    found: list[object] = [os.uname()]  # importing uuid makes platform remember the host's name
     for path in paths:
         try:
             info = os.stat(path)

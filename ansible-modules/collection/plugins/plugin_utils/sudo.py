@@ -16,9 +16,11 @@ def await_start(request: Request, become: Any, seconds: float) -> None:
     deadline = time.monotonic() + seconds
     prompt = become.prompt.encode() if become.expect_prompt() else None
     answered = False
-    while request.result is None and not _start_line(request, become):
+    while request.result is None:
         if not request.receive(max(deadline - time.monotonic(), 0)):
             raise AnsibleConnectionFailure(f"sudo neither started the command nor refused it within {seconds}s")
+        if _start_line(request, become):
+            return
         for output in (request.stdout, request.stderr):
             asked = prompt is not None and prompt in output
             if answered and (asked or become.check_incorrect_password(bytes(output))):

@@ -4,6 +4,7 @@
 import json
 import locale
 import os
+import platform
 import resource
 import signal
 import sys
@@ -33,6 +34,7 @@ def surroundings():
         "ids": [os.getuid(), os.getgid(), os.getgroups()],
         "open_files": resource.getrlimit(resource.RLIMIT_NOFILE),
         "locale": locale.setlocale(locale.LC_ALL),
+        "host": platform.node(),
         "zone": time.tzname,
         "terminal": [os.isatty(0), has_terminal()],
         "encodings": [sys.stdout.encoding, sys.stdout.errors, sys.stderr.errors, sys.getfilesystemencoding()],
