@@ -179,3 +179,10 @@ func TestWhereASessionCannotWorkItSaysSoOnce(t *testing.T) {
 	r.wantWarnings("cannot be kept in", "the target is Plan9 mips")
 	c.wantNothingLeft()
 }
+
+func TestAnsibleDocShowsTheConnection(t *testing.T) {
+	c := newController(t)
+	if out := c.MustRun("ansible-doc", "-t", "connection", "ensure.core.ssh"); !strings.Contains(out.Stdout, "ensure_warm_python") || out.Stderr != "" {
+		t.Errorf("the page is not shown cleanly:\n%s", out)
+	}
+}

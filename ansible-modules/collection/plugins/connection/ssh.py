@@ -60,11 +60,18 @@ options:
     env: [name: ENSURE_CACHE]
 """
 
-# Ansible loads this file anew in each task's fork, and compiles a collection's code every time. Under a name outside
-# the collection, Python's own importer takes the rest, and keeps its bytecode.
-_package = sys.modules.setdefault("ensure_core_utils", types.ModuleType("ensure_core_utils"))
-_package.__path__ = [os.path.join(os.path.dirname(os.path.dirname(__file__)), "plugin_utils")]
-_connection = importlib.import_module("ensure_core_utils.connection")
+
+def _load(name: str) -> types.ModuleType:
+    """Imports from plugin_utils under a name outside the collection, so that Python keeps the bytecode.
+
+    Ansible loads a connection anew in each task's fork, and compiles a collection's code every time.
+    """
+    package = sys.modules.setdefault("ensure_core_utils", types.ModuleType("ensure_core_utils"))
+    package.__path__ = [os.path.join(os.path.dirname(os.path.dirname(__file__)), "plugin_utils")]
+    return importlib.import_module(f"ensure_core_utils.{name}")
+
+
+_connection = _load("connection")
 
 # The options are those of whichever ansible-core is running, and then ours.
 constants.config.initialize_plugin_configuration_definitions(
