@@ -1,17 +1,8 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Plan reports what Apply would do, and writes nothing.
@@ -20,7 +11,7 @@ func (c *Cluster) Plan(ctx context.Context, set Set) (Report, error) {
 }
 
 func (c *Cluster) planSet(ctx context.Context, set Set, lenient bool) (Report, error) {
-	r, err := c.start(ctx, set, true)
+	ctx, r, err := c.start(ctx, set, true)
 	if err != nil {
 		return Report{}, err
 	}
@@ -43,7 +34,7 @@ func (c *Cluster) planSet(ctx context.Context, set Set, lenient bool) (Report, e
 // deletes the members that have left it. Objects are recorded before they are
 // written, so that whatever stops a run, the next one finishes its work.
 func (c *Cluster) Apply(ctx context.Context, set Set) (Report, error) {
-	r, err := c.start(ctx, set, false)
+	ctx, r, err := c.start(ctx, set, false)
 	if err != nil {
 		return Report{}, err
 	}
@@ -72,89 +63,16 @@ func (c *Cluster) Apply(ctx context.Context, set Set) (Report, error) {
 
 func (r *run) collectResults() {
 	for _, s := range stepsWhere(r.steps, func(s *step) bool { return s.done }) {
-		r.results = append(r.results, Result{
-			ID: s.id, Action: s.action, Recreated: s.recreate, Drifted: s.drifted,
-			Fields: describeChanges(s.id, s.changes, r.set.ShowValues),
-		})
-	}
-}
-
-// homeStep returns the step of the Namespace that holds the record, or nil.
-func (r *run) homeStep() *step {
-	if i := slices.IndexFunc(r.steps, func(s *step) bool { return s.id == namespaceID(r.set.home()) }); i >= 0 {
-		return r.steps[i]
-	}
-	return nil
-}
-
-// intended returns the members, and every object that the run may write.
-func (r *run) intended() map[ID]member {
-	members := maps.Clone(r.members)
-	for _, s := range r.steps {
-		if _, isMember := members[s.id]; !isMember && s.err == nil && s.action != Unchanged {
-			members[s.id] = member{ID: s.id, Version: s.mapping.Resource.Version}
+		result := Result{ID: s.id, Action: s.action, Drifted: s.drifted, Fields: describeChanges(s.id, s.changes, r.set.ShowValues)}
+		if s.live != nil && !r.owns(s.live) {
+			result.TakenFrom = new(setOf(s.live))
 		}
-	}
-	return members
-}
-
-// checkRecordable fails if the record has no room, or no namespace to be in.
-func (r *run) checkRecordable(ctx context.Context) error {
-	if r.record.stored == nil && r.homeStep() == nil && r.set.home() != metav1.NamespaceDefault {
-		namespaces := r.client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"})
-		if _, err := namespaces.Get(ctx, r.set.home(), metav1.GetOptions{}); apierrors.IsNotFound(err) && !r.assumes("the namespace "+r.set.home()) {
-			return fmt.Errorf("namespace is %q, which does not exist; add the Namespace to the manifest, or create it first", r.set.home())
+		if s.recreation != nil {
+			result.Recreated, result.TakesAlong = true, countKinds(s.recreation.along)
 		}
-	}
-	return checkRoom(r.intended())
-}
-
-func (r *run) recordIntent(ctx context.Context) error {
-	if home := r.homeStep(); home.isNew() {
-		if r.write(ctx, []*step{home}); home.err != nil {
-			return home.err
+		if s.recreation != nil && s.recreation.orphan {
+			result.Note = "its volume claims and other dependents stay"
 		}
-		r.record.stored = nil // If there was one, it went with the old Namespace.
+		r.results = append(r.results, result)
 	}
-	r.members = r.intended()
-	if len(r.members) == 0 {
-		return nil
-	}
-	return r.record.save(ctx, r.members)
-}
-
-// recordTimeout bounds the last write of a run, which an interrupt does not stop.
-const recordTimeout = 15 * time.Second
-
-// recordOutcome stores what lets the next run skip its dry runs. A newer
-// resourceVersion alone is not worth a write: controllers move it all the time.
-func (r *run) recordOutcome(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
-	defer cancel()
-	worthWriting := r.record.stored == nil || len(r.members) != len(r.record.members)
-	for _, s := range r.steps {
-		if !s.done || s.seen == nil || !r.owns(s.seen) {
-			continue
-		}
-		before, isMember := r.members[s.id]
-		now := member{ID: s.id, Version: s.mapping.Resource.Version}
-		switch {
-		case r.set.CreateOnly && s.action == Unchanged: // It was not compared.
-			now = cmp.Or(before, now)
-		case s.expires() && s.err != nil: // Once it is gone, it has to run again.
-		default:
-			now.ResourceVersion, now.Digest = s.seen.GetResourceVersion(), s.digest()
-		}
-		worthWriting = worthWriting || !isMember || s.action != Unchanged || now.Digest != before.Digest
-		r.members[s.id] = now
-	}
-	if worthWriting {
-		if err := r.record.save(ctx, r.members); err != nil {
-			return err
-		}
-	}
-	if r.former != nil && r.pruned {
-		return r.former.remove(ctx)
-	}
-	return nil
 }

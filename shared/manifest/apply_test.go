@@ -183,9 +183,9 @@ func TestClientSideApplyLeftoversAreRemoved(t *testing.T) {
 	lab.MustRun("kubectl", "apply", "--validate=false", "-n", s.name, "-f", lab.Write("old.yaml", "---\n"+configMap("a", "a: one, b: two")))
 
 	s.options.ForceConflicts = new(false)
-	s.want(s.apply(configMap("a", "a: new")), "updated ConfigMap/NS/a", "data.a",
-		`metadata.labels["ensure-suite/set"]`, `metadata.labels["ensure-suite/set-namespace"]`,
-		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`, "data.b")
+	s.want(s.apply(configMap("a", "a: new")), "updated ConfigMap/NS/a", "data.a", "data.b",
+		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`,
+		`metadata.labels["ensure-suite/set"]`, `metadata.labels["ensure-suite/set-namespace"]`)
 	s.wantField(configMaps+"/a", "data", "map[a:new]")
 	s.wantField(configMaps+"/a", "metadata.annotations", "<nil>")
 	s.wantSettled(configMap("a", "a: new"))
@@ -275,11 +275,16 @@ func TestTenantAppliesManyObjectsWithFewRequests(t *testing.T) {
 	s.wantList("requests", s.tap.Requests()[3:], "GET "+configMaps+"/c7", "DRYRUN "+configMaps+"/c7", "PATCH "+configMaps+"/c7", "PUT "+recordPath)
 }
 
-func TestReadOnlyRightsGetAClearMessage(t *testing.T) {
+func TestReadOnlyRightsFindDriftAndNothingElse(t *testing.T) {
 	s := newSite(t)
 	s.apply(configMap("a", "key: one"), configMap("b", ""))
 	s.grantTenant("[get]")
+	s.edit(configMaps+"/a", `{"metadata": {"annotations": {"seen": "x"}}, "data": {"added": "x"}}`)
 	s.want(s.plan(configMap("a", "key: one"), configMap("b", "")))
+	s.edit(configMaps+"/a", `{"data": {"key": "edited"}}`)
+	s.want(s.plan(configMap("a", "key: one"), configMap("b", "")), "updated ConfigMap/NS/a", "data.key")
+	s.edit(configMaps+"/a", `{"data": null}`)
+	s.want(s.plan(configMap("a", "key: one"), configMap("b", "")), "updated ConfigMap/NS/a", "data.key")
 	_, err := s.cluster.Plan(t.Context(), s.set(configMap("a", "key: two")))
 	s.wantError(err, "ConfigMap/NS/a", "needs the right to patch")
 }

@@ -5,26 +5,31 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // The one auth provider that kubectl still has.
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/owners"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // A Connection names a cluster, by Host or by a kubeconfig file. The zero value
 // means the current context of $KUBECONFIG, else of ~/.kube/config. There is no
-// fallback to localhost or to a pod's service account.
+// fallback to localhost or to a Pod's service account.
 type Connection struct {
 	Kubeconfig string
 	Context    string
+
+	// InCluster selects the cluster and the service account of the Pod that this runs in.
+	InCluster bool
 
 	// Host is the API server's URL. With it, no kubeconfig file is read.
 	Host string
@@ -54,13 +59,13 @@ type Cluster struct {
 	contextNamespace string
 }
 
-// requestTimeout outlasts the server's own limit of a minute, whose error says more.
-const requestTimeout = 70 * time.Second
-
 // Connect reads the connection's settings. It sends no request.
 func Connect(connection Connection) (*Cluster, error) {
 	load := connection.fromKubeconfig
-	if connection.Host != "" {
+	switch {
+	case connection.InCluster:
+		load = connection.fromPod
+	case connection.Host != "":
 		load = connection.fromHost
 	}
 	config, namespace, err := load()
@@ -68,14 +73,35 @@ func Connect(connection Connection) (*Cluster, error) {
 		return nil, err
 	}
 	config.QPS = -1 // The number of workers bounds the load.
-	config.Timeout = requestTimeout
-	config.UserAgent = fieldManager
+	config.UserAgent = owners.Self
 	config.WarningHandlerWithContext = serverWarnings{}
 	client, err := kubeapi.NewClient(config)
 	if err != nil {
 		return nil, fmt.Errorf("the settings for the cluster at %s: %w", config.Host, err)
 	}
 	return &Cluster{client: client, host: config.Host, contextNamespace: namespace}, nil
+}
+
+// serviceAccountDir is where Kubernetes mounts a Pod's credentials.
+var serviceAccountDir = "/var/run/secrets/kubernetes.io/serviceaccount"
+
+func (c Connection) fromPod() (*rest.Config, string, error) {
+	if c != (Connection{InCluster: true}) {
+		return nil, "", option.Advice("{in_cluster} names a cluster and its credentials, so it goes with no other setting of the connection")
+	}
+	host, port := os.Getenv("KUBERNETES_SERVICE_HOST"), os.Getenv("KUBERNETES_SERVICE_PORT")
+	if host == "" || port == "" {
+		return nil, "", option.Advice("{in_cluster} works only in a Pod, where KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are set")
+	}
+	namespace, err := os.ReadFile(filepath.Join(serviceAccountDir, "namespace"))
+	if err != nil {
+		return nil, "", fmt.Errorf("the Pod has no service account mounted: %w", err)
+	}
+	return &rest.Config{
+		Host:            "https://" + net.JoinHostPort(host, port),
+		BearerTokenFile: filepath.Join(serviceAccountDir, "token"), // It is read again as it is rotated.
+		TLSClientConfig: rest.TLSClientConfig{CAFile: filepath.Join(serviceAccountDir, "ca.crt")},
+	}, strings.TrimSpace(string(namespace)), nil
 }
 
 func (c Connection) fromHost() (*rest.Config, string, error) {
@@ -124,22 +150,22 @@ func (c Connection) fromKubeconfig() (*rest.Config, string, error) {
 	}
 
 	name := cmp.Or(c.Context, file.CurrentContext)
-	context := file.Contexts[name]
+	chosen := file.Contexts[name]
 	if len(file.Contexts) == 0 {
 		return nil, "", fmt.Errorf("no cluster is configured: the kubeconfig %s is missing or has no context", where)
 	}
-	if context == nil {
+	if chosen == nil {
 		known := strings.Join(slices.Sorted(maps.Keys(file.Contexts)), ", ")
 		return nil, "", fmt.Errorf("the kubeconfig %s has no context %q; %w: %s", where, name, option.Advice("set {context} to one of"), known)
 	}
-	if cluster := file.Clusters[context.Cluster]; cluster == nil || cluster.Server == "" {
+	if cluster := file.Clusters[chosen.Cluster]; cluster == nil || cluster.Server == "" {
 		return nil, "", fmt.Errorf("the kubeconfig %s has no server for the context %q", where, name)
 	}
 	config, err := clientcmd.NewNonInteractiveClientConfig(*file, name, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
 	if err != nil {
 		return nil, "", fmt.Errorf("the kubeconfig %s: %w", where, err)
 	}
-	return config, context.Namespace, nil
+	return config, chosen.Namespace, nil
 }
 
 func expandHome(path string) string {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
@@ -107,5 +108,56 @@ func TestTextInPlaceOfAPathIsNotRepeated(t *testing.T) {
 				t.Errorf("the error repeats the text: %s", message)
 			}
 		}
+	}
+}
+
+func TestInClusterCredentialsAreUsedOnlyWhenAsked(t *testing.T) {
+	s, lab := newSerialSite(t), testlab.New(t)
+	inCluster := manifest.Connection{InCluster: true}
+	_, err := manifest.Connect(inCluster)
+	wantError(t, err, "works only in a Pod")
+
+	address, _ := url.Parse(s.kube.URL)
+	t.Setenv("KUBERNETES_SERVICE_HOST", address.Hostname())
+	t.Setenv("KUBERNETES_SERVICE_PORT", address.Port())
+	defer func(dir string) { *manifest.ServiceAccountDir = dir }(*manifest.ServiceAccountDir)
+	*manifest.ServiceAccountDir = lab.Dir
+	_, err = manifest.Connect(inCluster)
+	wantError(t, err, "no service account mounted")
+	_, err = manifest.Connect(manifest.Connection{InCluster: true, Context: "test"})
+	wantError(t, err, "goes with no other setting")
+
+	lab.Write("namespace", s.name)
+	lab.Write("token", testlab.KubeAdmin)
+	lab.Write("ca.crt", s.kube.CA)
+	s.cluster, err = manifest.Connect(inCluster)
+	s.must(err)
+	s.options.Namespace = ""
+	s.want(s.apply(configMap("a", "")), "created ConfigMap/NS/a")
+}
+
+func TestOIDCAuthProviderRefreshesAndSavesItsToken(t *testing.T) {
+	s, lab := newSite(t), testlab.New(t)
+	token := func(expiry time.Time) string {
+		return "e30." + base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"exp": %d}`, expiry.Unix())) + ".e30"
+	}
+	fresh := token(time.Now().Add(time.Hour))
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"token_endpoint": "http://%s/token", "access_token": "unused", "id_token": %q}`, r.Host, fresh)
+	}))
+	defer issuer.Close()
+	s.tap.Intercept(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		r.Header.Set("Authorization", strings.Replace(r.Header.Get("Authorization"), fresh, testlab.KubeAdmin, 1))
+		server.ServeHTTP(w, r)
+	})
+	provider := fmt.Sprintf("auth-provider: {name: oidc, config: {client-id: test, idp-issuer-url: %q, id-token: %q, refresh-token: r}}", issuer.URL, token(time.Unix(1, 0)))
+	kubeconfig := lab.Write("kubeconfig", strings.Replace(testlab.KubeconfigText(s.tap.URL, s.tap.CA, "", ""), `token: ""`, provider, 1))
+	var err error
+	s.cluster, err = manifest.Connect(manifest.Connection{Kubeconfig: kubeconfig})
+	s.must(err)
+	s.want(s.apply(configMap("a", "")), "created ConfigMap/NS/a")
+	if !strings.Contains(lab.Read("kubeconfig"), fresh) {
+		t.Error("the new token was not saved")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
@@ -17,9 +18,14 @@ import (
 // decode returns the objects of a stream, unchecked, and the faults of its documents.
 func decode(file string, text []byte) ([]Object, error) {
 	d := decoder{file: file}
+	// kubectl ends every line, so a block scalar at the end of a file has its final newline.
+	text = input.Text(text)
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(slices.Clip(text), '\n')
+	}
 	documents, err := yaml11.Load(file, text, yaml11.Kubernetes)
 	if err != nil {
-		return nil, d.explain(err, input.Text(text))
+		return nil, d.explain(err, text)
 	}
 	for _, document := range documents {
 		d.document++

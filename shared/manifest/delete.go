@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
@@ -22,17 +21,20 @@ import (
 // Delete deletes the set's members that still carry its marker, waits until
 // they are gone, and removes its record. Objects may be empty; those given are
 // deleted on the same terms even if the record has been lost. A set that does
-// not exist is not an error.
+// not exist is not an error. Members that are marked to be kept stay, and so
+// does what [Set.Cascade] guards.
 func (c *Cluster) Delete(ctx context.Context, set Set) (Report, error) {
-	return c.deleteSet(ctx, set, false)
+	return c.deleteSet(ctx, Request{Set: set})
 }
 
-func (c *Cluster) deleteSet(ctx context.Context, set Set, dryRun bool) (Report, error) {
+func (c *Cluster) deleteSet(ctx context.Context, request Request) (Report, error) {
+	set := request.Set
 	set.CreateOnly = false // It governs applies, and would refuse RenamedFrom.
-	r, err := c.start(ctx, set, dryRun)
+	ctx, r, err := c.start(ctx, set, request.Check)
 	if err != nil {
 		return Report{}, err
 	}
+	r.keepAll = request.Keep
 	for _, object := range set.Objects {
 		id := object.ID()
 		mapping, err := r.mapper.AnyVersion(ctx, object.kind())
@@ -45,74 +47,41 @@ func (c *Cluster) deleteSet(ctx context.Context, set Set, dryRun bool) (Report, 
 		id.Namespace = r.namespaceFor(id, mapping)
 		r.members[id] = cmp.Or(r.members[id], member{ID: id, Version: mapping.Resource.Version})
 	}
-	if err = r.remove(ctx, slices.Collect(maps.Values(r.members))); err == nil && !dryRun {
-		if err = r.record.remove(ctx); err == nil && r.former != nil {
-			err = r.former.remove(ctx)
-		}
+	err = r.remove(ctx, r.planRemovals(ctx, slices.Collect(maps.Values(r.members))))
+	if err == nil && !r.dryRun {
+		err = r.record.remove(ctx)
+	}
+	if err == nil && !r.dryRun && r.former != nil {
+		err = r.former.remove(ctx)
 	}
 	return r.report(), err
 }
 
-// prune deletes the members that have left the manifest.
-func (r *run) prune(ctx context.Context) error {
-	wanted := map[ID]bool{}
-	// Deleting one of these would take something that is still wanted with it.
-	needed := map[ID]ID{namespaceID(r.set.home()): r.set.Record()}
-	for _, s := range r.steps {
-		wanted[s.id] = true
-		needed[namespaceID(s.id.Namespace)] = s.id
-		crdName := s.mapping.Resource.GroupResource().String()
-		needed[ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: crdName}] = s.id
-	}
-
-	var stale []member
-	for id, m := range r.members {
-		switch holds, isNeeded := needed[id]; {
-		case wanted[id]:
-		case isNeeded:
-			r.warn("%s has left the manifest, but deleting it would delete %s, so it stays and is no longer in the set", id, holds)
-			if err := r.release(ctx, m); err != nil {
-				return err
-			}
-		default:
-			stale = append(stale, m)
-		}
-	}
-	err := r.remove(ctx, stale)
-	r.pruned = err == nil
-	return err
-}
-
-// A removal carries one member through its deletion.
-type removal struct {
-	member
-	// uid is that of the object that this run has deleted, once it has.
-	uid types.UID
-}
-
-func (r *run) remove(ctx context.Context, members []member) error {
-	slices.SortFunc(members, func(a, b member) int { return compareIDs(a.ID, b.ID) })
-	removals := make([]*removal, len(members))
-	for i, m := range members {
-		removals[i] = &removal{member: m}
-	}
+// remove carries out the removals stage by stage, and stops after the first stage that has a failure.
+func (r *run) remove(ctx context.Context, removals []*removal) error {
 	r.progress.Total += len(removals)
-
-	var failures []error
 	for _, batch := range inStages(removals, func(d *removal) stage { return deleteStage(d.ID) }) {
-		errs := untilDone(ctx, r, batch, func(d *removal) error { return r.removeOne(ctx, d) })
+		errs := untilDone(ctx, r, batch, func(d *removal) error {
+			if d.err != nil {
+				return final{d.err}
+			}
+			if !r.dryRun && d.fate != fateGone && d.fate != fateForeign {
+				if err := r.removeOne(ctx, d); err != nil {
+					return err
+				}
+			}
+			r.advance(1, "removed %s", d.ID)
+			return nil
+		})
 		for i, d := range batch {
 			if errs[i] != nil {
-				failures = append(failures, fmt.Errorf("cannot delete %s: %s", d.ID, redact.Message(errs[i].Error(), nil)))
-				continue
-			}
-			delete(r.members, d.ID)
-			if d.uid != "" {
-				r.results = append(r.results, Result{ID: d.ID, Action: Deleted})
+				errs[i] = fmt.Errorf("cannot delete %s: %w", d.ID, hideValues(errs[i], func(text string) string { return redact.Message(text, nil) }))
+			} else {
+				r.noteRemoved(d)
 			}
 		}
-		if len(failures) > 0 {
-			return joinErrors(failures)
+		if err := joinErrors(errs); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -124,39 +93,41 @@ func (r *run) removeOne(ctx context.Context, d *removal) error {
 	switch {
 	case err != nil:
 		return err
-	case live == nil || d.uid != "" && live.GetUID() != d.uid:
-	case d.uid != "":
+	case live == nil || d.deleted && live.GetUID() != d.live.GetUID():
+		return nil
+	case d.deleted:
 		return stillThere(live)
+	}
+	// It may have been marked or taken over while earlier stages were awaited.
+	if now, note := r.ownFate(d.ID, live); now != fateDeleted && d.fate == fateDeleted {
+		d.fate, d.note = now, note
+	}
+	switch {
 	case !r.owns(live):
-		r.warn("%s no longer carries the marker of this set, so it is left alone", d.ID)
-	case d.is("Namespace") && slices.Contains([]string{"default", "kube-system", "kube-public", "kube-node-lease"}, d.Name):
-		r.warn("%s belongs to Kubernetes, so it stays and is no longer in the set", d.ID)
-		err = r.unmark(ctx, objects, live)
-	default:
-		if err = r.deleteUnlessShared(ctx, d, objects, live); d.uid != "" && !r.dryRun {
-			return r.removeOne(ctx, d)
-		}
+		return nil
+	case d.fate != fateDeleted:
+		return relabel(ctx, objects, live, nil)
 	}
-	if err == nil {
-		r.advance(1, "%s %s", Deleted, d.ID)
+	if err := deleteObject(ctx, objects, live, metav1.DeletePropagationBackground); err != nil {
+		return err
 	}
-	return err
+	d.live, d.deleted = live, true
+	return r.removeOne(ctx, d)
 }
 
-// deleteUnlessShared sets d.uid if the object is deleted, or in a dry run would be.
-func (r *run) deleteUnlessShared(ctx context.Context, d *removal, objects dynamic.ResourceInterface, live *unstructured.Unstructured) error {
-	neighbour, err := r.neighbourIn(ctx, d.ID, live)
-	if neighbour != "" {
-		r.warn("deleting %s would delete %s, so it stays and is no longer in the set", d.ID, neighbour)
-		return r.unmark(ctx, objects, live)
+func (r *run) noteRemoved(d *removal) {
+	delete(r.members, d.ID)
+	switch d.fate {
+	case fateGone:
+	case fateForeign:
+		r.warn("%s no longer carries the marker of this set, so it is left alone", d.ID)
+	case fateSpared:
+		r.warn("%s, so it stays and is no longer in the set", d.note)
+	case fateKept:
+		r.results = append(r.results, Result{ID: d.ID, Action: Kept, Note: d.note})
+	case fateDeleted:
+		r.results = append(r.results, Result{ID: d.ID, Action: Deleted, TakesAlong: countKinds(d.along), Note: d.note})
 	}
-	if err == nil && !r.dryRun {
-		err = deleteObject(ctx, objects, live)
-	}
-	if err == nil {
-		d.uid = live.GetUID()
-	}
-	return err
 }
 
 // find returns a member's live object, which is nil if it or its kind is gone.
@@ -179,43 +150,6 @@ func (r *run) find(ctx context.Context, m member) (dynamic.ResourceInterface, *u
 	return objects, live, nil
 }
 
-// release takes a member out of the set without deleting it.
-func (r *run) release(ctx context.Context, m member) error {
-	objects, live, err := r.find(ctx, m)
-	if err == nil && live != nil && r.owns(live) {
-		err = r.unmark(ctx, objects, live)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot take %s out of the set: %w", m.ID, err)
-	}
-	delete(r.members, m.ID)
-	return nil
-}
-
-func (r *run) unmark(ctx context.Context, objects dynamic.ResourceInterface, live metav1.Object) error {
-	if r.dryRun {
-		return nil
-	}
-	patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null,%q:null}}}`, setLabel, setNamespaceLabel)
-	_, err := objects.Patch(ctx, live.GetName(), types.MergePatchType, patch, metav1.PatchOptions{FieldManager: fieldManager})
-	return err
-}
-
-// deleteObject deletes the object only as it was read: not a successor of the
-// same name, and not after another set has taken it over.
-func deleteObject(ctx context.Context, objects dynamic.ResourceInterface, live metav1.Object) error {
-	if live.GetDeletionTimestamp() != nil {
-		return nil
-	}
-	options := metav1.NewPreconditionDeleteOptions(string(live.GetUID()))
-	options.Preconditions.ResourceVersion = new(live.GetResourceVersion())
-	options.PropagationPolicy = new(metav1.DeletePropagationBackground)
-	if err := objects.Delete(ctx, live.GetName(), *options); !apierrors.IsNotFound(err) {
-		return err
-	}
-	return nil
-}
-
 // stillThere says what holds up the deletion of an object.
 func stillThere(live metav1.Object) error {
 	var reasons []string
@@ -230,5 +164,5 @@ func stillThere(live metav1.Object) error {
 			}
 		}
 	}
-	return notYet(strings.Join(append([]string{"it is still being deleted"}, reasons...), "; "))
+	return waitingFor(strings.Join(append([]string{"it is still being deleted"}, reasons...), "; "))
 }

@@ -109,6 +109,7 @@ func TestDeleteAwaitsCustomResourcesFirstAndNamespacesLast(t *testing.T) {
 	s.apply(namespace("NS"), deployment("", ""), widgetCRD(sized), widget(""))
 	s.edit(widgets+"/one", `{"metadata": {"finalizers": ["example.com/cleanup"]}}`)
 
+	s.options.Cascade = true
 	impatient := s.options
 	impatient.Timeout = 500 * time.Millisecond
 	_, err := s.cluster.Delete(t.Context(), impatient)

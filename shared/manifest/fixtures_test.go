@@ -3,12 +3,13 @@ package manifest_test
 import "fmt"
 
 const (
-	configMaps  = "/api/v1/namespaces/NS/configmaps"
-	secrets     = "/api/v1/namespaces/NS/secrets"
-	deployments = "/apis/apps/v1/namespaces/NS/deployments"
-	jobs        = "/apis/batch/v1/namespaces/NS/jobs"
-	widgets     = "/apis/NS.example.com/v1/namespaces/NS/widgets"
-	recordPath  = configMaps + "/ensure-set-NS"
+	configMaps   = "/api/v1/namespaces/NS/configmaps"
+	secrets      = "/api/v1/namespaces/NS/secrets"
+	deployments  = "/apis/apps/v1/namespaces/NS/deployments"
+	jobs         = "/apis/batch/v1/namespaces/NS/jobs"
+	statefulSets = "/apis/apps/v1/namespaces/NS/statefulsets"
+	widgets      = "/apis/NS.example.com/v1/namespaces/NS/widgets"
+	recordPath   = configMaps + "/ensure-set-NS"
 )
 
 func namespace(name string) string {

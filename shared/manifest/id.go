@@ -17,14 +17,18 @@ type ID struct {
 // String returns Kind/namespace/name, or Kind/name without a namespace. The
 // kind of a custom resource is followed by its group, as in Issuer.cert-manager.io.
 func (id ID) String() string {
-	text := id.Kind
-	if id.isCustom() {
-		text += "." + id.Group
-	}
+	text := id.kindName()
 	if id.Namespace != "" {
 		text += "/" + id.Namespace
 	}
 	return text + "/" + id.Name
+}
+
+func (id ID) kindName() string {
+	if id.isCustom() {
+		return id.Kind + "." + id.Group
+	}
+	return id.Kind
 }
 
 var builtinGroups = []string{
@@ -40,6 +44,14 @@ func (id ID) isCustom() bool { return !slices.Contains(builtinGroups, id.Group) 
 func (id ID) is(kinds ...string) bool { return slices.Contains(kinds, id.Kind) && !id.isCustom() }
 
 func (id ID) isCRD() bool { return id.is("CustomResourceDefinition") }
+
+func (id ID) holdsData() bool {
+	return id.isCRD() || id.is("Namespace", "PersistentVolumeClaim", "PersistentVolume")
+}
+
+func (id ID) isReadyAtOnce() bool {
+	return id.is("ConfigMap", "Secret", "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding")
+}
 
 func (id ID) isWebhook() bool {
 	return id.is("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")

@@ -3,7 +3,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
@@ -13,7 +12,7 @@ import (
 // An ignoreRule is one entry of Set.IgnoreFields.
 type ignoreRule struct {
 	text     string
-	selector ID // An empty part matches any; Kind may be followed by its group.
+	selector selector
 	path     fields.Path
 }
 
@@ -34,21 +33,12 @@ func parseIgnoreRule(text string) (ignoreRule, error) {
 	// Both a name and a bracket of the path can hold a colon.
 	unbracketed, _, _ := strings.Cut(text, "[")
 	colon := strings.LastIndex(unbracketed, ":")
+	var err error
 	if colon >= 0 {
-		parts := strings.Split(text[:colon], "/")
-		if len(parts) > 3 || slices.Contains(parts, "") {
-			return rule, errors.New("expected Kind, Kind/name or Kind/namespace/name before the colon")
-		}
-		rule.selector.Kind = parts[0]
-		if len(parts) > 1 {
-			rule.selector.Name = parts[len(parts)-1]
-		}
-		if len(parts) > 2 {
-			rule.selector.Namespace = parts[1]
+		if rule.selector, err = parseSelector(text[:colon]); err != nil {
+			return rule, fmt.Errorf("%w before the colon", err)
 		}
 	}
-
-	var err error
 	if rule.path, err = fields.ParsePath(text[colon+1:]); err != nil {
 		return rule, err
 	}
@@ -69,11 +59,4 @@ func (r ignoreRule) forObject(id ID) ignoreRule {
 		r.path = r.path.Under("data")
 	}
 	return r
-}
-
-func (r ignoreRule) matches(id ID) bool {
-	want := r.selector
-	return (want.Kind == "" || strings.EqualFold(want.Kind, id.Kind) || strings.EqualFold(want.Kind, id.Kind+"."+id.Group)) &&
-		(want.Namespace == "" || want.Namespace == id.Namespace) &&
-		(want.Name == "" || want.Name == id.Name)
 }

@@ -1,6 +1,10 @@
 package manifest
 
-import "github.com/ensure-suite/terraform-provider-ensure/shared/option"
+import (
+	"errors"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
 
 // Options binds the settings that every front offers to s's fields.
 func (s *Set) Options() option.Set {
@@ -15,15 +19,46 @@ func (s *Set) Options() option.Set {
 			Doc: "Set to false to fail, and not repair, when someone else has changed a declared field."},
 		{Name: "create_only", Field: &s.CreateOnly,
 			Doc: "Create the objects that are missing, and neither change nor adopt those that exist."},
-		{Name: "recreate", Field: &s.Recreate,
-			Doc: "Delete and create again an object whose immutable fields differ. Namespaces, CRDs, volumes and volume claims are never recreated."},
-		{Name: "takeover", Field: &s.Takeover, Doc: "Move objects that belong to another set into this one."},
+		{Name: "recreate", Field: &recreateOption{s},
+			Doc: "Delete and create again an object whose immutable fields differ: true for any, or a list of objects, each as `Kind`, `Kind/name` or `Kind/namespace/name`. " +
+				"Namespaces, CRDs, volumes and volume claims are never recreated."},
+		{Name: "takeover", Field: &s.Takeover,
+			Doc: "Move objects that belong to another set into this one, and let a manifest that keeps none of the set's members delete its Namespaces, CRDs and volume claims."},
+		{Name: "prune", Field: &s.Prune, Doc: "Set to false to leave objects that have left the manifest in the cluster and in the set."},
+		{Name: "cascade", Field: &s.Cascade,
+			Doc: "Delete a CRD that still has objects which are not the set's, and a Namespace that the set adopted, with all that they hold."},
 		{Name: "wait", Field: &s.Wait, Doc: "Wait until every object is ready."},
 		{Name: "timeout", Field: &s.Timeout,
-			Doc: "How long a run may wait in all, for readiness, deletions, CRDs and webhooks. The default is `5m`."},
+			Doc: "How long a run may wait in all, for readiness, deletions, CRDs, webhooks and a server that does not answer. The default is `5m`."},
 		{Name: "show_values", Field: &s.ShowValues,
 			Doc: "Show values beside each changed field and in the server's errors, except those of a Secret. By default only field paths are shown, since any object may hold a secret."},
 	}
+}
+
+// recreateOption takes a boolean, or selectors.
+type recreateOption struct{ set *Set }
+
+func (o *recreateOption) DecodeOption(value any) error {
+	as := func(field any, value any) error {
+		return option.Set{{Name: "recreate", Field: field}}.Decode(map[string]any{"recreate": value})
+	}
+	if flags, ok := value.([]string); ok && len(flags) == 1 { // The command line gives a list.
+		value = flags[0]
+	}
+	if as(&o.set.Recreate, value) != nil && as(&o.set.RecreateOnly, value) != nil {
+		return errors.New("expected true, false, or a list of objects such as Job/migrate")
+	}
+	return nil
+}
+
+func (o *recreateOption) EncodeOption() any {
+	switch {
+	case len(o.set.RecreateOnly) > 0:
+		return o.set.RecreateOnly
+	case o.set.Recreate:
+		return true
+	}
+	return nil
 }
 
 // Options binds all of c's fields but Exec.
@@ -32,6 +67,7 @@ func (c *Connection) Options() option.Set {
 		{Name: "kubeconfig", Field: &c.Kubeconfig, Doc: "The path of a kubeconfig file."},
 		{Name: "context", Field: &c.Context,
 			Doc: "The context to use, in place of the current one. Without `kubeconfig` it is looked up in `KUBECONFIG`, else in `~/.kube/config`."},
+		{Name: "in_cluster", Field: &c.InCluster, Doc: "Use the cluster and the service account of the Pod that this runs in."},
 		{Name: "host", Field: &c.Host, Doc: "The URL of the API server. With it, no kubeconfig file is read."},
 		{Name: "token", Field: &c.Token, Doc: "A bearer token for `host`."},
 		{Name: "cluster_ca_certificate", Field: &c.ClusterCACertificate, Doc: "The PEM certificates that the certificate of `host` is checked against."},

@@ -13,6 +13,8 @@ type Request struct {
 	Set Set
 	// Delete asks for the set to be deleted, and not applied.
 	Delete bool
+	// Keep makes Delete give up the set and leave its objects in the cluster.
+	Keep bool
 	// Check asks only for the plan.
 	Check bool
 	// Tentative tells a check that earlier steps of the run were not applied. A
@@ -49,7 +51,7 @@ func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) 
 	)
 	switch {
 	case request.Delete:
-		report, err = c.deleteSet(ctx, request.Set, request.Check)
+		report, err = c.deleteSet(ctx, request)
 	case request.Check:
 		report, err = c.planSet(ctx, request.Set, request.Tentative)
 	default:

@@ -3,7 +3,6 @@ package manifest
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +14,7 @@ import (
 // plan gives every step a verdict, and writes nothing. Its error means that
 // nothing may be written; steps whose API is down keep their errors to themselves.
 func (r *run) plan(ctx context.Context) error {
+	r.skipOtherHooks()
 	if len(r.set.Objects) == 0 {
 		return errors.New("the manifest has no objects; to remove a set, delete it")
 	}
@@ -38,11 +38,11 @@ func (r *run) plan(ctx context.Context) error {
 		}
 	}
 	for _, s := range reachable {
-		if s.err != nil && !apierrors.IsServiceUnavailable(causeOf(s.err)) {
+		if s.err != nil && !s.apiIsDown {
 			return stepErrors(r.steps)
 		}
 	}
-	return nil
+	return r.refuseStranger(ctx)
 }
 
 // list observes the steps that share a kind and a namespace with one call for each such group.
@@ -94,6 +94,9 @@ func (r *run) planStep(ctx context.Context, s *step, seen metav1.Object, known b
 	case s.crd.isNew() || s.namespace.isNew():
 		// Anything that exists now is about to go with its terminating parent.
 		s.verdict = verdict{action: Created, tentative: s.seen != nil || !known}
+		if r.dryRun && !s.crd.isChanging() {
+			return r.rehearseElsewhere(ctx, s)
+		}
 		return nil
 	}
 
@@ -126,25 +129,6 @@ func (r *run) postpone(s *step, reason string) error {
 	return nil
 }
 
-// rehearseCreate lets a plan find what the server would refuse. Admission can
-// also refuse for want of something that an earlier stage brings, such as a
-// Pod's ServiceAccount, so that is only a warning.
-func (r *run) rehearseCreate(ctx context.Context, s *step) error {
-	_, err := s.apply(ctx, s.desired, dryRun, true)
-	switch {
-	case err == nil, kubeapi.IsNamespaceMissing(err) && r.assumes("the namespace "+s.id.Namespace):
-		return nil
-	case kubeapi.IsNamespaceMissing(err):
-		return fmt.Errorf("%w; add the Namespace to the manifest, or create it first", err)
-	case kubeapi.IsDenied(err):
-		return err
-	case apierrors.IsForbidden(err), apierrors.IsNotFound(err), kubeapi.IsWebhookDown(err), s.crd.isChanging() && isSchemaError(err):
-		r.warn("%s could not be checked: %s", s.id, s.redact(err.Error()))
-		return nil
-	}
-	return err
-}
-
 func (s *step) driftedFrom(recorded member) bool {
 	if recorded.Digest == "" {
 		return false
@@ -162,8 +146,3 @@ func isSchemaError(err error) bool {
 func (s *step) isNew() bool { return s != nil && s.action == Created }
 
 func (s *step) isChanging() bool { return s != nil && s.action != Unchanged }
-
-func causeOf(err error) error {
-	redacted, _ := errors.AsType[redactedError](err)
-	return redacted.cause
-}

@@ -188,3 +188,19 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestLastBlockEndsAsWithKubectl(t *testing.T) {
+	lab := testlab.New(t)
+	lab.UseKube()
+	for _, block := range []string{"|\n    x", "|-\n    x", "|+\n    x", ">\n    x\n    y", "|\r\n    x", "|+\n    x\n    ", "x"} {
+		file := lab.Write("a.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  key: "+block)
+		objects, err := manifest.Read(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := lab.MustRun("kubectl", "create", "--dry-run=client", "--validate=false", "-f", file, "-o", "go-template={{.data.key}}").Stdout
+		if got := objects[0].Content["data"].(map[string]any)["key"]; got != want {
+			t.Errorf("%q gives %q, and with kubectl %q", block, got, want)
+		}
+	}
+}

@@ -8,14 +8,17 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
+	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 const (
@@ -39,6 +42,10 @@ type member struct {
 	// The object equalled the manifest with this Digest when it had this ResourceVersion.
 	ResourceVersion string `json:"resource_version,omitempty"`
 	Digest          string `json:"digest,omitempty"`
+	// Fields is what that manifest declared, as far as the record has room. Without it, the object is compared again.
+	Fields fields.Declared `json:"fields,omitempty"`
+	// Adopted marks a Namespace that was there before the set.
+	Adopted bool `json:"adopted,omitempty"`
 }
 
 // A record is a set's membership list, and the ConfigMap that stores it.
@@ -54,7 +61,7 @@ func (c *Cluster) Members(ctx context.Context, set SetID) ([]ID, error) {
 	if err := (Set{SetID: set}).Validate(); err != nil {
 		return nil, err
 	}
-	found, err := c.loadRecord(ctx, set)
+	found, err := c.loadRecord(withDefaultRetries(ctx), set)
 	if err != nil {
 		return nil, err
 	}
@@ -64,12 +71,35 @@ func (c *Cluster) Members(ctx context.Context, set SetID) ([]ID, error) {
 	return slices.SortedFunc(maps.Keys(found.members), compareIDs), nil
 }
 
+// withDefaultRetries is for a read that has no timeout of its own but that of ctx.
+func withDefaultRetries(ctx context.Context) context.Context {
+	timeout := DefaultTimeout
+	if deadline, ok := ctx.Deadline(); ok {
+		timeout = time.Until(deadline).Round(time.Millisecond * 100)
+	}
+	return kubeapi.WithRetries(ctx, timeout)
+}
+
+// listRecords reads the records in a namespace or, for "", in all. One that is damaged has no members.
+func (c *Cluster) listRecords(ctx context.Context, namespace string) ([]*record, error) {
+	list, err := c.client.Resource(configMapResource).Namespace(namespace).List(ctx, metav1.ListOptions{LabelSelector: recordLabel})
+	if err != nil {
+		return nil, err
+	}
+	records := make([]*record, len(list.Items))
+	for i, stored := range list.Items {
+		records[i] = &record{set: SetID{Name: stored.GetLabels()[recordLabel], Namespace: stored.GetNamespace()}, stored: &stored, members: map[ID]member{}}
+		_ = records[i].decode() // Its own set's runs report that.
+	}
+	return records, nil
+}
+
 func (c *Cluster) loadRecord(ctx context.Context, set SetID) (*record, error) {
 	configMaps := c.client.Resource(configMapResource).Namespace(set.home())
 	found := &record{set: set, configMaps: configMaps, members: map[ID]member{}}
 	stored, err := configMaps.Get(ctx, set.Record().Name, metav1.GetOptions{})
 	switch {
-	case apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err):
+	case apierrors.IsNotFound(err):
 		return found, nil
 	case apierrors.IsForbidden(err):
 		return nil, fmt.Errorf("cannot read the set's record; %w: %w", option.Advice("set {namespace} to one where you may write ConfigMaps"), err)
@@ -104,71 +134,4 @@ func (r *record) decode() error {
 		r.members[m.ID] = m
 	}
 	return nil
-}
-
-func encodeMembers(members map[ID]member) string {
-	lines := make([]string, 0, len(members))
-	for _, m := range members {
-		line, _ := json.Marshal(m) // It holds only strings.
-		lines = append(lines, string(line))
-	}
-	slices.Sort(lines)
-	return "[\n" + strings.Join(lines, ",\n") + "\n]\n"
-}
-
-// checkRoom fails if the record could not hold these members once they are applied.
-func checkRoom(members map[ID]member) error {
-	bare := make(map[ID]member, len(members))
-	for id, m := range members {
-		bare[id] = member{ID: id, Version: m.Version}
-	}
-	if len(encodeMembers(bare))+proofBytes*len(bare) > maxRecordBytes {
-		return fmt.Errorf("%d objects are too many for one set, whose record must fit in a ConfigMap; split the manifest", len(bare))
-	}
-	return nil
-}
-
-// save stores the members, unless another run has written the record since it was read.
-func (r *record) save(ctx context.Context, members map[ID]member) error {
-	if r.stored != nil && maps.Equal(members, r.members) {
-		return nil
-	}
-	next := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "ConfigMap"}}
-	if r.stored != nil {
-		next = r.stored.DeepCopy()
-	}
-	next.Object["data"] = map[string]any{"version": strconv.Itoa(recordVersion), "members": encodeMembers(members)}
-
-	var err error
-	if r.stored == nil {
-		next.SetName(r.set.Record().Name)
-		next.SetLabels(map[string]string{recordLabel: r.set.Name})
-		next, err = r.configMaps.Create(ctx, next, metav1.CreateOptions{FieldManager: fieldManager})
-	} else {
-		next, err = r.configMaps.Update(ctx, next, metav1.UpdateOptions{FieldManager: fieldManager})
-	}
-	if err != nil {
-		return r.explain(err)
-	}
-	r.stored, r.members = next, maps.Clone(members)
-	return nil
-}
-
-func (r *record) remove(ctx context.Context) error {
-	if r.stored == nil {
-		return nil
-	}
-	asRead := metav1.NewRVDeletionPrecondition(r.stored.GetResourceVersion())
-	if err := r.configMaps.Delete(ctx, r.stored.GetName(), *asRead); err != nil && !apierrors.IsNotFound(err) {
-		return r.explain(err)
-	}
-	r.stored = nil
-	return nil
-}
-
-func (r *record) explain(err error) error {
-	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-		return fmt.Errorf("another run changed the set %s during this one; run again", r.set)
-	}
-	return fmt.Errorf("cannot write the set's record, %s: %w", r.set.Record(), err)
 }

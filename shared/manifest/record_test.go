@@ -2,8 +2,10 @@ package manifest_test
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
@@ -13,7 +15,7 @@ func TestRecordFormat(t *testing.T) {
 	s := newSite(t)
 	s.apply(deployment("", ""))
 	s.wantField(recordPath, "data.version", "1")
-	format := s.expand(`^\[\n{"group":"apps","kind":"Deployment","namespace":"NS","name":"web","version":"v1","resource_version":"\d+","digest":"[\w-]{22}"}\n]\n$`)
+	format := s.expand(`^\[\n{"group":"apps","kind":"Deployment","namespace":"NS","name":"web","version":"v1","resource_version":"\d+","digest":"[\w-]{22}","fields":"([\w-]{6})+"}\n]\n$`)
 	if members := fmt.Sprint(s.get(recordPath, "data", "members")); !regexp.MustCompile(format).MatchString(members) {
 		t.Errorf("members is %s", members)
 	}
@@ -73,4 +75,21 @@ func TestSetTooLargeForItsRecordIsRefused(t *testing.T) {
 	_, err := s.tryApply(documents...)
 	s.wantError(err, "3000 objects are too many")
 	s.wantNoWrites()
+}
+
+func TestOnlyAnotherRunIsCalledOne(t *testing.T) {
+	s := newSite(t)
+	var conflicts atomic.Int32
+	s.tap.Intercept(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.Method == http.MethodPost && conflicts.Add(1) < 3 {
+			status(http.StatusConflict, "Conflict", `Operation cannot be fulfilled on resourcequotas \"all\"`)(w)
+			return
+		}
+		if r.Method == http.MethodPut && conflicts.Add(1) < 6 {
+			s.edit(recordPath, fmt.Sprintf(`{"metadata": {"annotations": {"seen": "%d"}}}`, conflicts.Load()))
+		}
+		server.ServeHTTP(w, r)
+	})
+	s.want(s.apply(configMap("a", "")), "created ConfigMap/NS/a")
+	s.wantField(recordPath, "metadata.annotations.seen", "5")
 }

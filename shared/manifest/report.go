@@ -3,10 +3,14 @@ package manifest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/owners"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/redact"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // An Action is what a run did to an object, or what a plan says it would do.
@@ -18,6 +22,8 @@ const (
 	Updated   Action = "updated"
 	Unchanged Action = "unchanged"
 	Deleted   Action = "deleted"
+	// Kept is an object that leaves the set and stays in the cluster, as a mark or the request asks.
+	Kept Action = "kept"
 )
 
 // A Report lists a run's results in the order of its work. After an error it
@@ -25,6 +31,12 @@ const (
 type Report struct {
 	Results  []Result
 	Warnings []string
+	// Advice lists the parts of the warnings that name options.
+	Advice []option.Advice
+	// Missing lists those of the warnings that say what a tentative check took for granted.
+	Missing []string
+	// SetExisted means that the cluster had the set's record when the run began.
+	SetExisted bool
 }
 
 // A Result is the outcome for one object.
@@ -38,15 +50,39 @@ type Result struct {
 	Drifted bool
 	// Fields lists what an update changes.
 	Fields []FieldChange
+	// TakenFrom is set for an update that brings an object into the set. It has no name if the object was in none.
+	TakenFrom *SetID
+	// TakesAlong counts, by kind, the other objects that a deletion or a recreation deletes.
+	// Those that Kubernetes makes by itself, such as the Pods of a Deployment, are not counted.
+	TakesAlong map[string]int
+	// Note says why an object is kept, or what else there is to know about its deletion.
+	Note string
+}
+
+// Effects says what a deletion or a recreation does to other objects, and why an object is kept, a line for each.
+func (r Result) Effects() (lines []string) {
+	var counts []string
+	for _, kind := range slices.Sorted(maps.Keys(r.TakesAlong)) {
+		counts = append(counts, fmt.Sprint(r.TakesAlong[kind], " ", kind))
+	}
+	if len(counts) > 0 {
+		lines = append(lines, "takes along "+strings.Join(counts, ", "))
+	}
+	if r.Note != "" {
+		lines = append(lines, r.Note)
+	}
+	return lines
 }
 
 // MarshalJSON gives every result the same keys, with "changed" among them, so
 // that a script need not test for any.
 func (r Result) MarshalJSON() ([]byte, error) {
+	along := map[string]int{}
+	maps.Copy(along, r.TakesAlong)
 	return json.Marshal(map[string]any{
 		"group": r.Group, "kind": r.Kind, "namespace": r.Namespace, "name": r.Name,
 		"action": r.Action, "changed": r.Action != Unchanged, "recreated": r.Recreated, "drifted": r.Drifted,
-		"fields": append([]FieldChange{}, r.Fields...),
+		"fields": append([]FieldChange{}, r.Fields...), "taken_over": r.TakenFrom != nil, "takes_along": along, "note": r.Note,
 	})
 }
 
@@ -105,6 +141,9 @@ func (r Report) Diff() string {
 		for _, change := range result.Fields {
 			fmt.Fprintln(&out, "   ", change)
 		}
+		for _, effect := range result.Effects() {
+			fmt.Fprintln(&out, "   ", effect)
+		}
 	}
 	return out.String()
 }
@@ -148,6 +187,9 @@ func describeChanges(id ID, changes []fields.Change, showValues bool) []FieldCha
 	}
 	var described []FieldChange
 	for _, change := range changes {
+		if strings.Contains(change.Path, owners.LastApplied) { // It repeats a whole object.
+			change.Before, change.After = nil, nil
+		}
 		described = append(described, FieldChange{change.Path, show(change.Before), show(change.After)})
 	}
 	return described

@@ -58,6 +58,7 @@ func (r *run) resolve(ctx context.Context) error {
 	}
 	slices.SortStableFunc(r.steps, func(a, b *step) int { return cmp.Compare(a.stage, b.stage) })
 	r.assignIgnoreRules()
+	r.warnOfUnknownRecreations()
 	return joinErrors(append(problems, r.movesByContext(byID)...))
 }
 
@@ -97,6 +98,9 @@ func (r *run) newStep(ctx context.Context, object, definition Object) (*step, er
 		if definition.Content == nil && s.id.isCustom() && r.assumes("the kind "+object.kind().GroupKind().String()) {
 			s.mapping = &meta.RESTMapping{GroupVersionKind: object.kind(), Scope: meta.RESTScopeNamespace}
 		}
+		if missing, _ := errors.AsType[*kubeapi.NotServedError](err); s.mapping == nil && missing.Similar != "" && !s.id.isCustom() {
+			return nil, malformed{err}
+		}
 		if s.mapping == nil {
 			return nil, err
 		}
@@ -127,12 +131,21 @@ func (r *run) namespaceFor(declared ID, mapping *meta.RESTMapping) string {
 func (r *run) assignIgnoreRules() {
 	rules, _ := parseIgnoreRules(r.set.IgnoreFields) // Validate has checked them.
 	for _, rule := range rules {
-		matched := stepsWhere(r.steps, func(s *step) bool { return rule.matches(s.id) })
+		matched := stepsWhere(r.steps, func(s *step) bool { return rule.selector.matches(s.id) })
 		for _, s := range matched {
 			s.ignored = append(s.ignored, rule.forObject(s.id))
 		}
 		if len(matched) == 0 && len(r.steps) > 0 {
-			r.warn("ignore_fields has %q, which matches no object of the manifest", rule.text)
+			r.warn("%s %q, which matches no object of the manifest", r.advise("{ignore_fields} has"), rule.text)
+		}
+	}
+}
+
+func (r *run) warnOfUnknownRecreations() {
+	for _, text := range r.set.RecreateOnly {
+		want, _ := parseSelector(text) // Validate has checked it.
+		if !slices.ContainsFunc(r.steps, func(s *step) bool { return want.matches(s.id) }) {
+			r.warn("%s %q, which matches no object of the manifest", r.advise("{recreate} has"), text)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package manifest_test
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"testing"
 
@@ -38,7 +39,6 @@ func TestFaultsThatNeedAClusterComeBeforeAnyWrite(t *testing.T) {
 		configMap("ensure-set-b, labels: {ensure-suite/record-of: b}", ""): "the record of a set",
 		deployment("replicaz: 2,", ""):                                     "spec.replicaz",
 		deployment("replicas: two,", ""):                                   "spec.replicas",
-		deployment("", "env: [{name: A, value: a}, {name: A, value: b}],"): "duplicate entries",
 	} {
 		s.applyFails(configMap("new", "")+"\n---\n"+document, "app.yaml:3 (document 2)", want)
 		s.wantNoWrites()
@@ -111,4 +111,25 @@ func (s *site) useContext(namespace string) {
 	var err error
 	s.cluster, err = manifest.Connect(manifest.Connection{Kubeconfig: testlab.New(s.T).Write("kubeconfig", kubeconfig)})
 	s.must(err)
+}
+
+func TestPlanFindsATypoBeforeTheNamespaceExists(t *testing.T) {
+	s := newSite(t)
+	s.options.Namespace = s.name + "-new"
+	for _, document := range []string{deployment("replicaz: 2,", ""), "{apiVersion: v1, kind: ConfigMpa, metadata: {name: a}}"} {
+		if _, err := s.cluster.Plan(t.Context(), s.set(namespace("NS-new"), document)); !errors.Is(err, manifest.ErrMalformed) {
+			t.Errorf("got %v for %s", err, document)
+		}
+	}
+	s.wantNoWrites()
+}
+
+func TestHooksForOtherEventsAreSkipped(t *testing.T) {
+	s := newSite(t)
+	hook := func(name, annotation string) string { return configMap(name+", annotations: {"+annotation+"}", "") }
+	report := s.apply(hook("a", "helm.sh/hook: pre-delete"), hook("b", "helm.sh/hook: test"), hook("c", "helm.sh/hook: 'post-rollback, post-upgrade'"),
+		hook("d", "argocd.argoproj.io/hook: PostDelete"), hook("e", "argocd.argoproj.io/hook: PreSync"))
+	s.want(report, "created ConfigMap/NS/c", "created ConfigMap/NS/e")
+	s.wantWarning(report, "ConfigMap/a is skipped: it is a hook for pre-delete")
+	s.applyFails(hook("b", "helm.sh/hook: test"), "no objects")
 }

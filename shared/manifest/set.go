@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // DefaultTimeout is the Timeout of a Set that has none.
@@ -17,7 +19,6 @@ const DefaultTimeout = 5 * time.Minute
 
 // These names are stored in clusters.
 const (
-	fieldManager      = "ensure"
 	setLabel          = "ensure-suite/set"
 	setNamespaceLabel = "ensure-suite/set-namespace"
 	recordPrefix      = "ensure-set-"
@@ -70,11 +71,18 @@ type Set struct {
 	// ForceConflicts is true when nil. When false, a field that another field
 	// manager has set to another value is an error.
 	ForceConflicts *bool
-	// Takeover adopts objects that carry another set's marker.
+	// Takeover adopts objects that carry another set's marker. It also lets a
+	// manifest that keeps none of the members delete Namespaces, CRDs and volume claims.
 	Takeover bool
 	// Recreate deletes and creates an object whose immutable fields differ,
-	// unless it is a Namespace, a CRD, a volume or a volume claim.
+	// unless it is a Namespace, a CRD, a volume or a volume claim, or is marked to be kept.
 	Recreate bool
+	// RecreateOnly allows that for the objects that these selectors match, even if they are marked.
+	RecreateOnly []string
+	// Prune is true when nil. When false, members that leave the manifest stay, in the cluster and in the set.
+	Prune *bool
+	// Cascade deletes a CRD that has objects which are not the set's, and a Namespace that the set adopted.
+	Cascade bool
 	// Wait makes Apply wait until every object is ready.
 	Wait bool
 	// Timeout bounds a run's waiting and retrying as a whole.
@@ -92,6 +100,15 @@ type Set struct {
 
 func (s Set) forces() bool { return s.ForceConflicts == nil || *s.ForceConflicts }
 
+func (s Set) prunes() bool { return s.Prune == nil || *s.Prune }
+
+func (s Set) namesForRecreation(id ID) bool {
+	return slices.ContainsFunc(s.RecreateOnly, func(text string) bool {
+		want, err := parseSelector(text)
+		return err == nil && want.matches(id)
+	})
+}
+
 // Validate checks the set's name and options, without a cluster.
 func (s Set) Validate() error {
 	var problems []error
@@ -105,8 +122,13 @@ func (s Set) Validate() error {
 	if s.Timeout < 0 {
 		problems = append(problems, fmt.Errorf("timeout is %s; expected a duration above zero", s.Timeout))
 	}
-	if s.CreateOnly && s.Recreate {
+	if s.CreateOnly && (s.Recreate || len(s.RecreateOnly) > 0) {
 		problems = append(problems, option.Advice("{create_only} never changes an object, so it cannot go with {recreate}"))
+	}
+	for _, text := range s.RecreateOnly {
+		if _, err := parseSelector(text); err != nil {
+			problems = append(problems, fmt.Errorf("%w %q: %w", option.Advice("{recreate} has"), text, err))
+		}
 	}
 	_, err := parseIgnoreRules(s.IgnoreFields)
 	return errors.Join(append(problems, err)...)

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +15,8 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/owners"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/redact"
 )
 
@@ -43,7 +44,16 @@ type step struct {
 	drifted bool
 	// done means that the cluster holds the object as the verdict wanted it.
 	done bool
-	err  error
+	// sent means that a write went out, which may have landed even if it failed.
+	sent bool
+	// declared lists the declaration's fields, once the server has said how it keys their lists.
+	declared fields.Declared
+	// ready means that a wait saw the object come up; lastRead is the version that the wait saw last.
+	ready    bool
+	lastRead string
+	err      error
+	// apiIsDown means that err is no reason to hold up the other steps.
+	apiIsDown bool
 }
 
 // A verdict is what has to happen to an object.
@@ -52,18 +62,29 @@ type verdict struct {
 	changes []fields.Change
 	// tentative means that the server could not judge before earlier stages are written.
 	tentative bool
-	recreate  bool
-	// live is the object that an update starts from.
-	live *unstructured.Unstructured
+	// live is the object that an update starts from, and managers are its own.
+	live     *unstructured.Unstructured
+	managers owners.Managers
+	// An update is a server-side apply, unless it has one of these.
+	replacement map[string]any
+	recreation  *recreation
+}
+
+func (s *step) noteDeclared(outcome metav1.Object) {
+	s.declared = fields.DeclaredIn(s.desired.Object, owners.Of(outcome).Fields())
 }
 
 func (s *step) String() string { return s.id.String() }
 
 // fail records an error, without the object's values.
 func (s *step) fail(err error) {
-	if err != nil {
-		s.err = fmt.Errorf("%s: %s: %w", s.source, s.id, redactedError{err, s.redact(err.Error())})
+	if err == nil {
+		return
 	}
+	if kubeapi.IsMalformed(err) && !s.id.isCustom() {
+		err = malformed{err}
+	}
+	s.err, s.apiIsDown = fmt.Errorf("%s: %s: %w", s.source, s.id, hideValues(err, s.redact)), kubeapi.IsGroupDown(err)
 }
 
 func (s *step) redact(text string) string {
@@ -72,16 +93,6 @@ func (s *step) redact(text string) string {
 	}
 	return redact.Message(text, s.desired.Object)
 }
-
-// redactedError matches its cause for errors.Is, without handing out the cause's text.
-type redactedError struct {
-	cause error
-	text  string
-}
-
-func (e redactedError) Error() string { return e.text }
-
-func (e redactedError) Is(target error) bool { return errors.Is(e.cause, target) }
 
 func stepErrors(steps []*step) error {
 	errs := make([]error, len(steps))
@@ -127,7 +138,7 @@ func desiredState(object Object, id ID, set SetID) *unstructured.Unstructured {
 	desired := (&unstructured.Unstructured{Object: object.Content}).DeepCopy()
 	fields.StripServerSet(desired.Object)
 	desired.SetNamespace(id.Namespace)
-	unstructured.RemoveNestedField(desired.Object, "metadata", "annotations", lastApplied)
+	unstructured.RemoveNestedField(desired.Object, "metadata", "annotations", owners.LastApplied)
 	mark(desired, set)
 
 	if id.is("ClusterRole") && desired.Object["aggregationRule"] != nil {

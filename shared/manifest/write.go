@@ -2,16 +2,13 @@ package manifest
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/ready"
 )
 
 const (
@@ -54,7 +51,7 @@ func (r *run) write(ctx context.Context, steps []*step) {
 		}
 		s.tentative = true // The next attempt starts from what the cluster holds then.
 		if time.Since(started) < schemaDelay && s.isAheadOfItsCRD(err) {
-			return notYet(err.Error())
+			return notYet{err}
 		}
 		return err
 	})
@@ -69,7 +66,7 @@ func (s *step) isAheadOfItsCRD(err error) bool {
 	if !s.crd.isChanging() || kubeapi.IsDenied(err) || kubeapi.IsNamespaceMissing(err) {
 		return false
 	}
-	return apierrors.IsNotFound(err) || s.crd.action == Updated && isSchemaError(err)
+	return kubeapi.IsMissingPath(err) || s.crd.action == Updated && isSchemaError(err)
 }
 
 func (r *run) writeStep(ctx context.Context, s *step) error {
@@ -77,7 +74,8 @@ func (r *run) writeStep(ctx context.Context, s *step) error {
 		return err
 	}
 	if s.tentative {
-		if err := r.judgeAgain(ctx, s); err != nil {
+		landed, err := r.judgeAgain(ctx, s)
+		if landed || err != nil {
 			return err
 		}
 	}
@@ -86,11 +84,8 @@ func (r *run) writeStep(ctx context.Context, s *step) error {
 		return nil
 	case s.seen == nil || s.action == Created:
 		return r.createObject(ctx, s)
-	case s.recreate:
-		if err := deleteObject(ctx, s.objects, s.seen); err != nil {
-			return err
-		}
-		return notYet("it is being deleted, to be created again")
+	case s.recreation != nil:
+		return r.deleteForRecreation(ctx, s)
 	default:
 		return r.updateObject(ctx, s)
 	}
@@ -104,89 +99,72 @@ func (r *run) awaitKind(ctx context.Context, s *step) error {
 	kind := s.mapping.GroupVersionKind
 	if _, err := r.mapper.Mapping(ctx, kind); err != nil {
 		r.mapper.Refresh(kind.GroupVersion())
-		return notYet(err.Error())
+		return notYet{err}
 	}
 	s.unserved = false
 	return nil
 }
 
-func (r *run) judgeAgain(ctx context.Context, s *step) error {
+// judgeAgain reports whether the write has landed already, although its answer was lost.
+func (r *run) judgeAgain(ctx context.Context, s *step) (landed bool, err error) {
 	planned := s.verdict
-	err := r.judge(ctx, s)
+	err = r.judge(ctx, s)
 	switch {
 	case err != nil:
 		s.verdict = planned
-		return err
-	case planned.recreate && (s.seen == nil || s.seen.GetDeletionTimestamp() != nil):
+		return false, err
+	case planned.recreation != nil && (s.seen == nil || s.seen.GetDeletionTimestamp() != nil):
 		s.verdict = planned
+	case s.sent && s.action == Unchanged && s.seen != nil && r.owns(s.seen):
+		s.verdict = planned
+		return true, nil
 	case planned.action == Created && s.seen == nil:
 		s.action = Created // Not a Job that has expired: its namespace is new.
 	}
 	if s.seen != nil && s.seen.GetDeletionTimestamp() != nil {
-		return stillThere(s.seen)
+		return false, stillThere(s.seen)
 	}
-	return nil
+	return false, nil
 }
 
-func (r *run) createObject(ctx context.Context, s *step) error {
-	var (
-		created *unstructured.Unstructured
-		err     error
-	)
+func (r *run) createObject(ctx context.Context, s *step) (err error) {
+	if err := r.deleteStrays(ctx, s); err != nil {
+		return err
+	}
+	var created *unstructured.Unstructured
+	s.sent = true
 	if r.set.CreateOnly {
-		if created, err = s.create(ctx, s.desired, nil); err == nil {
-			s.ownAsApplied(ctx, created)
-		}
+		created, err = create(ctx, s.objects, s.desired, nil)
 	} else {
-		created, err = s.apply(ctx, s.desired, nil, r.set.forces())
+		created, err = s.applyNew(ctx, nil, r.set.forces())
 	}
 	switch {
 	case apierrors.IsAlreadyExists(err):
-		return notYet("someone else has just created it")
+		return waitingFor("someone else has just created it")
 	case err != nil:
 		return err
 	}
 	s.seen = created
+	s.noteDeclared(created)
 	return nil
 }
 
-func (r *run) updateObject(ctx context.Context, s *step) error {
-	if err := s.switchStrategy(ctx, r.bodyFor(s)); err != nil {
-		return err
+// updateObject makes one write, so that no controller acts on a state between the old and the new.
+func (r *run) updateObject(ctx context.Context, s *step) (err error) {
+	var updated *unstructured.Unstructured
+	s.sent = true
+	if s.replacement != nil {
+		updated, err = s.replace(ctx, s.replacement, nil)
+	} else {
+		body := s.applyBody()
+		if !r.set.forces() { // Only the version that was compared is known to have no conflict.
+			body.SetResourceVersion(s.live.GetResourceVersion())
+		}
+		updated, err = s.apply(ctx, body, nil, true)
 	}
-	if err := s.migrate(ctx); err != nil {
-		return err
-	}
-	updated, err := s.apply(ctx, r.bodyFor(s), nil, r.set.forces())
 	if err != nil {
 		return err
 	}
 	s.seen = updated
 	return nil
-}
-
-// await waits until the steps' objects are ready, and fails those that do not become so.
-func (r *run) await(ctx context.Context, steps []*step) {
-	steps = stepsWhere(steps, func(s *step) bool {
-		return !s.id.is("ConfigMap", "Secret", "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding")
-	})
-	errs := untilDone(ctx, r, steps, func(s *step) error {
-		live, err := s.objects.Get(ctx, s.id.Name, metav1.GetOptions{})
-		if apierrors.IsNotFound(err) && s.expires() {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		switch status := ready.Check(live); {
-		case status.Failed:
-			return errors.New("it failed: " + status.Reason)
-		case status.Reason != "":
-			return notYet("it is not ready: " + status.Reason)
-		}
-		return nil
-	})
-	for i, s := range steps {
-		s.fail(errs[i])
-	}
 }

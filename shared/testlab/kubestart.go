@@ -17,6 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"testing"
 	"time"
 )
 
@@ -53,8 +54,22 @@ func (k *Kube) start(tools kubeTools) error {
 	if err := k.awaitReady(filepath.Base(tools.apiServer)); err != nil {
 		return err
 	}
-	return k.spawn(tools.controllers, "--kubeconfig="+k.Kubeconfig, "--secure-port=0", "--leader-elect=false",
-		"--controllers=namespace,garbagecollector,clusterrole-aggregation")
+	return k.spawnControllers(tools.controllers, "namespace,garbagecollector,clusterrole-aggregation")
+}
+
+// RunWorkloadControllers adds, until the test ends, the controllers that make Pods and
+// volume claims, and that expire Jobs. They write the status of every workload, so
+// the test must not be parallel. Pods still never start.
+func (k *Kube) RunWorkloadControllers(t testing.TB) {
+	t.Helper()
+	workloads := &Kube{dir: t.TempDir(), Kubeconfig: k.Kubeconfig}
+	t.Cleanup(workloads.stop)
+	must(t, workloads.spawnControllers(Tool(t, "kube-controller-manager"),
+		"deployment,replicaset,statefulset,job,ttl-after-finished,serviceaccount,pvc-protection"))
+}
+
+func (k *Kube) spawnControllers(program, names string) error {
+	return k.spawn(program, "--kubeconfig="+k.Kubeconfig, "--secure-port=0", "--leader-elect=false", "--controllers="+names)
 }
 
 // writeCredentials makes one self-signed key serve TLS, sign service account

@@ -20,8 +20,19 @@ type KubeTap struct {
 	// CA is the proxy's PEM certificate.
 	CA string
 
-	mu       sync.Mutex
-	requests []string
+	mu        sync.Mutex
+	requests  []string
+	intercept KubeInterceptor
+}
+
+// A KubeInterceptor answers a request in place of the server, which it may still call.
+type KubeInterceptor func(w http.ResponseWriter, r *http.Request, server http.Handler)
+
+// Intercept sends the requests that follow to a function or, for nil, to the server.
+func (tap *KubeTap) Intercept(intercept KubeInterceptor) {
+	tap.mu.Lock()
+	defer tap.mu.Unlock()
+	tap.intercept = intercept
 }
 
 // Tap returns a new proxy, which closes when the test ends.
@@ -40,8 +51,13 @@ func (k *Kube) Tap(t testing.TB) *KubeTap {
 		}
 		tap.mu.Lock()
 		tap.requests = append(tap.requests, verb+" "+r.URL.Path)
+		intercept := tap.intercept
 		tap.mu.Unlock()
-		proxy.ServeHTTP(w, r)
+		if intercept != nil {
+			intercept(w, r, proxy)
+		} else {
+			proxy.ServeHTTP(w, r)
+		}
 	}))
 	server.EnableHTTP2, server.Config.ErrorLog = true, proxy.ErrorLog
 	server.StartTLS()

@@ -70,7 +70,7 @@ func TestIgnore(t *testing.T) {
 			t.Fatal(err)
 		}
 		desired := object(t, c.desired)
-		Ignore(desired, object(t, c.live), path, Owners{[]Owner{object(t, c.ours)}, []Owner{object(t, c.others)}})
+		Ignore(desired, object(t, c.live), path, Owners{Ours: []Owner{object(t, c.ours)}, Others: []Owner{object(t, c.others)}})
 		if diff := cmp.Diff(object(t, c.want), desired); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

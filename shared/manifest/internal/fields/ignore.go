@@ -13,6 +13,8 @@ type Owner map[string]any
 // Owners splits an object's field managers into the caller and everyone else.
 type Owners struct {
 	Ours, Others []Owner
+	// Sole makes the caller the only owner of every field, as it is for a write that replaces the object.
+	Sole bool
 }
 
 // Ignore edits desired so that applying it leaves the fields at path as they
@@ -37,7 +39,7 @@ func Ignore(desired, live map[string]any, path Path, owners Owners) {
 		}
 	case !exists, len(owners.Others) > 0 && isScalar(liveValue):
 		delete(desired, key)
-	case declared, len(owners.Ours) > 0:
+	case declared, owners.Sole, len(owners.Ours) > 0:
 		desired[key] = liveValue
 	}
 }
@@ -106,5 +108,5 @@ func (o Owners) descend(matches func(member string) bool) Owners {
 		}
 		return found
 	}
-	return Owners{children(o.Ours), children(o.Others)}
+	return Owners{children(o.Ours), children(o.Others), o.Sole}
 }

@@ -111,6 +111,26 @@ func (p Path) Under(key string) Path { return append(Path{{key: key}}, p[1:]...)
 // EndsInList reports whether the path selects list items and not a field.
 func (p Path) EndsInList() bool { return p[len(p)-1].kind != byKey }
 
+// Select returns the values that an object has at the path, other than null.
+func (p Path) Select(value any) (found []any) {
+	switch {
+	case value == nil:
+		return nil
+	case len(p) == 0:
+		return []any{value}
+	case p[0].kind == byKey:
+		entries, _ := value.(map[string]any)
+		return p[1:].Select(entries[p[0].key])
+	}
+	items, _ := value.([]any)
+	for i, item := range items {
+		if p[0].selects(i, item) {
+			found = append(found, p[1:].Select(item)...)
+		}
+	}
+	return found
+}
+
 func (s step) selects(index int, item any) bool {
 	switch s.kind {
 	case byIndex:

@@ -5,6 +5,7 @@ package kubeapi
 
 import (
 	"context"
+	"net/http"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,6 +23,7 @@ type Client struct {
 
 // NewClient makes a client without connecting.
 func NewClient(config *rest.Config) (*Client, error) {
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next} })
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
@@ -64,4 +66,24 @@ func (c *Client) Metadata(ctx context.Context, mapping *meta.RESTMapping, namesp
 		found[list.Items[i].Name] = &list.Items[i]
 	}
 	return found
+}
+
+// AllMetadata lists every object of one kind, without its content, in one namespace or, for "", in all.
+func (c *Client) AllMetadata(ctx context.Context, mapping *meta.RESTMapping, namespace string) ([]metav1.PartialObjectMetadata, error) {
+	var all []metav1.PartialObjectMetadata
+	options := metav1.ListOptions{Limit: 1000}
+	for {
+		page, err := c.metadata.Resource(mapping.Resource).Namespace(namespace).List(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range page.Items {
+			item.ManagedFields = nil // They are most of its size.
+			all = append(all, item)
+		}
+		if page.Continue == "" {
+			return all, nil
+		}
+		options.Continue = page.Continue
+	}
 }

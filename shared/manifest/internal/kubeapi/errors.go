@@ -2,12 +2,12 @@ package kubeapi
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/net"
 )
 
 // IsNotServed reports whether err is a [NotServedError].
@@ -31,12 +31,37 @@ func IsDenied(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), "denied the request") || strings.Contains(err.Error(), "denied request"))
 }
 
-// IsTransient reports whether the same request may succeed later. Status 500
-// alone does not say so: the server also gives it for a misspelt field.
-func IsTransient(err error) bool {
-	return IsWebhookDown(err) || IsStale(err) ||
-		apierrors.IsTooManyRequests(err) || apierrors.IsServerTimeout(err) || apierrors.IsTimeout(err) ||
-		net.IsConnectionReset(err) || net.IsHTTP2ConnectionLost(err)
+// IsTransient reports whether the work may succeed if it starts again from a fresh
+// read. Faults of the way to the server are not that: the transport has retried those.
+func IsTransient(err error) bool { return IsWebhookDown(err) || IsStale(err) }
+
+// HasDuplicates reports whether a server-side apply refused two items of a list
+// that have one key. Other ways of writing accept them.
+func HasDuplicates(err error) bool {
+	return code(err) == http.StatusInternalServerError && strings.Contains(err.Error(), "duplicate entries for key")
+}
+
+// IsMalformed reports whether the server could not read an object as its kind,
+// for an unknown field or a wrong type. It gives status 500 for that too.
+func IsMalformed(err error) bool {
+	if IsDenied(err) || IsWebhookDown(err) {
+		return false
+	}
+	return apierrors.IsBadRequest(err) ||
+		code(err) == http.StatusInternalServerError && strings.Contains(err.Error(), "failed to create typed patch object")
+}
+
+// IsRefusedValue reports whether the server's own validation, and no policy, refused an object.
+func IsRefusedValue(err error) bool { return apierrors.IsInvalid(err) && !IsDenied(err) }
+
+// Causes lists the fields that the server found fault with.
+func Causes(err error) []metav1.StatusCause { return details(err).Causes }
+
+func code(err error) int32 {
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		return status.ErrStatus.Code
+	}
+	return 0
 }
 
 // IsStale reports whether the object changed after it was read.

@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -40,8 +41,8 @@ type Mapper struct {
 }
 
 type served struct {
-	mapper *meta.DefaultRESTMapper
-	kinds  []string
+	mapper          *meta.DefaultRESTMapper
+	kinds, listable []string
 }
 
 // NewMapper returns a mapper that knows nothing yet.
@@ -59,15 +60,7 @@ func (m *Mapper) Refresh(version schema.GroupVersion) {
 // Mapping returns the resource that serves a kind in exactly that version.
 func (m *Mapper) Mapping(ctx context.Context, kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
 	version := kind.GroupVersion()
-	m.mu.Lock()
-	discover, ok := m.versions[version]
-	if !ok {
-		discover = sync.OnceValues(func() (*served, error) { return m.discover(ctx, version) })
-		m.versions[version] = discover
-	}
-	m.mu.Unlock()
-
-	found, err := discover()
+	found, err := m.served(ctx, version)
 	if err != nil {
 		return nil, fmt.Errorf("the API %s is unavailable: %w", version, err)
 	}
@@ -84,9 +77,9 @@ func (m *Mapper) AnyVersion(ctx context.Context, kind schema.GroupVersionKind) (
 	if !IsNotServed(err) || kind.Group == "" {
 		return mapping, err
 	}
-	var group metav1.APIGroup
-	if err := m.get(ctx, "/apis/"+kind.Group, &group); err != nil {
-		return nil, fmt.Errorf("the API group %s is unavailable: %w", kind.Group, err)
+	group, groupErr := m.group(ctx, kind.Group)
+	if groupErr != nil {
+		return nil, fmt.Errorf("the API group %s is unavailable: %w", kind.Group, groupErr)
 	}
 	for _, version := range group.Versions {
 		if mapping, err := m.Mapping(ctx, kind.GroupKind().WithVersion(version.Version)); !IsNotServed(err) {
@@ -96,13 +89,62 @@ func (m *Mapper) AnyVersion(ctx context.Context, kind schema.GroupVersionKind) (
 	return nil, err
 }
 
+// Listable returns the preferred version of every kind whose objects can be listed
+// and deleted. complete is false if some group did not answer.
+func (m *Mapper) Listable(ctx context.Context) (kinds []*meta.RESTMapping, complete bool) {
+	groups, err := m.groups(ctx)
+	complete = err == nil
+	versions := []schema.GroupVersion{{Version: "v1"}}
+	for _, group := range groups { // Each lists its preferred version first.
+		for _, version := range group.Versions {
+			versions = append(versions, schema.GroupVersion{Group: group.Name, Version: version.Version})
+		}
+	}
+	var asking sync.WaitGroup
+	for _, version := range versions {
+		asking.Go(func() { _, _ = m.served(ctx, version) }) // The answers are kept.
+	}
+	asking.Wait()
+
+	seen := map[schema.GroupKind]bool{}
+	for _, version := range versions {
+		found, err := m.served(ctx, version)
+		if err != nil {
+			complete = false
+			continue
+		}
+		for _, name := range found.listable {
+			kind := version.WithKind(name).GroupKind()
+			if mapping, err := found.mapper.RESTMapping(kind, version.Version); err == nil && !seen[kind] {
+				kinds, seen[kind] = append(kinds, mapping), true
+			}
+		}
+	}
+	return kinds, complete
+}
+
+func (m *Mapper) served(ctx context.Context, version schema.GroupVersion) (*served, error) {
+	m.mu.Lock()
+	discover, ok := m.versions[version]
+	if !ok {
+		discover = sync.OnceValues(func() (*served, error) { return m.discover(ctx, version) })
+		m.versions[version] = discover
+	}
+	m.mu.Unlock()
+	return discover()
+}
+
 func (m *Mapper) discover(ctx context.Context, version schema.GroupVersion) (*served, error) {
 	path := "/apis/" + version.String()
 	if version.Group == "" {
 		path = "/api/" + version.Version
 	}
 	var list metav1.APIResourceList
-	if err := m.get(ctx, path, &list); err != nil {
+	err := m.get(ctx, path, "APIResourceList", &list)
+	if IsMissingPath(err) && m.lacks(ctx, version) {
+		err = nil
+	}
+	if err != nil {
 		return nil, err
 	}
 	found := &served{mapper: meta.NewDefaultRESTMapper(nil)}
@@ -117,18 +159,44 @@ func (m *Mapper) discover(ctx context.Context, version schema.GroupVersion) (*se
 		plural := version.WithResource(resource.Name)
 		found.mapper.AddSpecific(version.WithKind(resource.Kind), plural, plural, scope)
 		found.kinds = append(found.kinds, resource.Kind)
+		if slices.Contains(resource.Verbs, "list") && slices.Contains(resource.Verbs, "delete") {
+			found.listable = append(found.listable, resource.Kind)
+		}
 	}
 	return found, nil
 }
 
-// get leaves into untouched when the server has no such path.
-func (m *Mapper) get(ctx context.Context, path string, into any) error {
-	body, err := m.client.raw.Get().AbsPath(path).DoRaw(ctx)
-	if apierrors.IsNotFound(err) {
-		return nil
+// lacks confirms a 404, which a gateway may have given, by the server's list of groups.
+func (m *Mapper) lacks(ctx context.Context, version schema.GroupVersion) bool {
+	if version.Group == "" {
+		return version.Version != "v1"
 	}
+	group, err := m.group(ctx, version.Group)
+	return err == nil && !slices.ContainsFunc(group.Versions, func(v metav1.GroupVersionForDiscovery) bool { return v.Version == version.Version })
+}
+
+// group returns one without versions if the server has none of that name.
+func (m *Mapper) group(ctx context.Context, name string) (metav1.APIGroup, error) {
+	groups, err := m.groups(ctx)
+	if i := slices.IndexFunc(groups, func(group metav1.APIGroup) bool { return group.Name == name }); i >= 0 {
+		return groups[i], nil
+	}
+	return metav1.APIGroup{}, err
+}
+
+func (m *Mapper) groups(ctx context.Context) ([]metav1.APIGroup, error) {
+	var list metav1.APIGroupList
+	err := m.get(ctx, "/apis", "APIGroupList", &list)
+	return list.Groups, err
+}
+
+func (m *Mapper) get(ctx context.Context, path, kind string, into runtime.Object) error {
+	body, err := m.client.raw.Get().AbsPath(path).DoRaw(ctx)
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(body, into)
+	if json.Unmarshal(body, into) != nil || into.GetObjectKind().GroupVersionKind().Kind != kind {
+		return fmt.Errorf("the answer for %s is no %s, so it is not from a Kubernetes API server", path, kind)
+	}
+	return nil
 }

@@ -17,15 +17,18 @@ type Status struct {
 // Check judges an object. A kind without a rule of its own is judged by its
 // observedGeneration and its Ready, Reconciling and Stalled conditions, and is
 // ready if it has none of them.
-func Check(live *unstructured.Unstructured) Status {
-	o := object{live}
-	if live.GetDeletionTimestamp() != nil {
+//
+// hide takes the object's values out of the messages that controllers wrote.
+func Check(live *unstructured.Unstructured, hide func(string) string) Status {
+	o := object{live, hide}
+	kind := live.GroupVersionKind().GroupKind().String()
+	if live.GetDeletionTimestamp() != nil && kind != "Job.batch" { // A Job may delete itself when it is done.
 		return pending("it is being deleted")
 	}
 	if seen := o.number("status", "observedGeneration"); seen != 0 && seen < live.GetGeneration() {
 		return pending("its controller has not seen the latest change")
 	}
-	switch live.GroupVersionKind().GroupKind().String() {
+	switch kind {
 	case "Deployment.apps":
 		return o.deployment()
 	case "StatefulSet.apps":
@@ -60,7 +63,8 @@ func Check(live *unstructured.Unstructured) Status {
 }
 
 func (o object) deployment() Status {
-	if progress := o.condition("Progressing"); progress.reason == "ProgressDeadlineExceeded" {
+	// After a rollback, the controller leaves the verdict on the old rollout in place until it sees progress.
+	if progress := o.condition("Progressing"); progress.reason == "ProgressDeadlineExceeded" && !o.specWrittenSince(progress.updated) {
 		return Status{Reason: progress.String(), Failed: true}
 	}
 	status := first(
@@ -115,7 +119,7 @@ func (o object) pod() Status {
 }
 
 func (o object) conventional() Status {
-	if stalled := o.condition("Stalled"); stalled.status == "True" {
+	if stalled := o.condition("Stalled"); stalled.status == "True" && !stalled.stale {
 		return Status{Reason: stalled.String(), Failed: true}
 	}
 	if reconciling := o.condition("Reconciling"); reconciling.status == "True" {

@@ -40,6 +40,9 @@ func TestCheck(t *testing.T) {
 		{crd + "status: {conditions: [{type: NamesAccepted, status: 'True'}]}", "Established is not reported"},
 		{crd + "status: {conditions: [{type: NamesAccepted, status: 'False', message: in use}]}", "failed: NamesAccepted is False (in use)"},
 		{custom + "status: text", ""},
+		{custom + "metadata: {generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", "Ready is about an earlier"},
+		{custom + "metadata: {generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}]}", ""},
+		{custom + "metadata: {generation: 2}, status: {conditions: [{type: Stalled, status: 'True', observedGeneration: 1}, {type: Ready, status: 'False'}]}", "Ready is False"},
 		{custom + "status: {conditions: [{type: Ready, status: 'False'}]}", "Ready is False"},
 		{custom + "status: {conditions: [{type: Stalled, status: 'True'}]}", "failed: Stalled"},
 		{custom + "metadata: {deletionTimestamp: '2020-01-01T00:00:00Z'}", "it is being deleted"},
@@ -48,7 +51,7 @@ func TestCheck(t *testing.T) {
 		if err := yaml.Unmarshal([]byte("{"+c.object+"}"), &live.Object); err != nil {
 			t.Fatal(err)
 		}
-		status := Check(&live)
+		status := Check(&live, func(message string) string { return message })
 		got := status.Reason
 		if status.Failed {
 			got = "failed: " + got

@@ -75,7 +75,9 @@ func TestLeavingRollingUpdatesIsAnUpdateInPlace(t *testing.T) {
 	s.apply(deployment("", ""), statefulSet(""))
 	uid := s.get(deployments+"/web", "metadata", "uid")
 	switched := []string{deployment("strategy: {type: Recreate},", ""), statefulSet("updateStrategy: {type: OnDelete},")}
-	s.want(s.apply(switched...), "updated Deployment/NS/web", "spec.strategy.type", "updated StatefulSet/NS/web", "spec.updateStrategy.type")
+	s.want(s.apply(switched...),
+		"updated Deployment/NS/web", "spec.strategy.rollingUpdate.maxSurge", "spec.strategy.rollingUpdate.maxUnavailable", "spec.strategy.type",
+		"updated StatefulSet/NS/web", "spec.updateStrategy.rollingUpdate.partition", "spec.updateStrategy.type")
 	s.wantField(deployments+"/web", "spec.strategy", "map[type:Recreate]")
 	s.wantField(deployments+"/web", "metadata.uid", fmt.Sprint(uid))
 	s.wantSettled(switched...)
@@ -106,9 +108,9 @@ func TestClashWithAClientSideLeftoverIsAnUpdateInPlace(t *testing.T) {
 	const env = "spec.template.spec.containers[name=web].env[name=A]"
 	fromSecret := deployment("", "env: [{name: A, valueFrom: {secretKeyRef: {name: login, key: a}}}],")
 	s.want(s.apply(fromSecret), "updated Deployment/NS/web",
+		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`,
 		`metadata.labels["ensure-suite/set"]`, `metadata.labels["ensure-suite/set-namespace"]`,
-		env+".valueFrom.secretKeyRef.key", env+".valueFrom.secretKeyRef.name",
-		`metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]`, env+".value")
+		env+".value", env+".valueFrom.secretKeyRef.key", env+".valueFrom.secretKeyRef.name")
 	s.wantSettled(fromSecret)
 }
 
@@ -123,4 +125,28 @@ func TestObjectTakenOverDuringTheRunIsNotDeleted(t *testing.T) {
 	}
 	s.applyFails(configMap("a", "")+"\n---\n"+job("", "job:2"), "belongs to the set NS/other")
 	s.wantField(jobs+"/migrate", "metadata.labels.ensure-suite/set", "other")
+}
+
+func TestRecreateCanNameItsObjects(t *testing.T) {
+	s := newSite(t)
+	immutable := func(value string) string { return secret("immutable: true, stringData: {key: " + value + "}") }
+	s.apply(job("", "job:1"), immutable("first"))
+	s.options.RecreateOnly = []string{"Job/migrate"}
+	if message := s.applyFails(job("", "job:2")+"\n---\n"+immutable("second"), "Secret/NS/login"); strings.Contains(message, "Job/") {
+		t.Errorf("the Job may be recreated: %s", message)
+	}
+	s.want(s.apply(job("", "job:2"), immutable("first")), "updated Job/NS/migrate (recreated)", "spec.template")
+
+	s.edit(secrets+"/login", `{"metadata": {"annotations": {"ensure-suite/keep": "true"}}}`)
+	s.options.Recreate = true
+	s.applyFails(immutable("second"), "is marked ensure-suite/keep: true, so name it in recreate")
+	s.options.RecreateOnly = []string{"secret", "Job/absent"}
+	s.wantWarning(s.apply(immutable("second")), `recreate has "Job/absent", which matches no object`)
+}
+
+func TestOurOwnWordsAreNeverHidden(t *testing.T) {
+	s := newSite(t)
+	words := strings.Replace(job("", "%s"), "name: main,", "name: main, args: [create, delete, again, recreate, place],", 1)
+	s.apply(fmt.Sprintf(words, "job:1"))
+	s.applyFails(fmt.Sprintf(words, "job:2"), "it cannot change in place, so allow recreate to delete it and create it again")
 }

@@ -1,0 +1,4 @@
+package manifest
+
+// ServiceAccountDir lets a test stand in for a Pod.
+var ServiceAccountDir = &serviceAccountDir
