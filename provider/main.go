@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/kube"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/provider"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 )
@@ -24,7 +25,7 @@ func main() {
 	defer crash.Exit()
 	attach := flag.Bool("debug", false, "wait for a debugger and for Terraform to attach")
 	flag.Parse()
-	server := providerserver.NewProtocol6(provider.New(version)())()
+	var server tfprotov6.ProviderServer = kube.Server{ProviderServer: providerserver.NewProtocol6(provider.New(version)())()}
 	if matchLogLevel() == "off" && !*attach {
 		server = leanServer{server}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -12,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -20,8 +22,10 @@ import (
 
 const blockName = "kubernetes"
 
-var errNoCluster = errors.New("the provider names no cluster: its kubernetes block needs kubeconfig, context or host. " +
+var errNoCluster = errors.New("the provider names no cluster: its kubernetes block needs kubeconfig, context, host or in_cluster. " +
 	"An empty or missing value never selects a default cluster")
+
+var errUnknownCluster = errors.New("the provider's kubernetes block depends on values that are not known yet")
 
 // A connection is the provider's kubernetes block. Nothing is read or dialled
 // until a resource needs the cluster, which another resource may yet create.
@@ -30,13 +34,16 @@ type connection struct {
 	known bool
 	open  func() (*manifest.Cluster, error)
 	// lock holds the provider's own settings, which say where the apply lock is.
-	lock engine.Config
+	lock            engine.Config
+	skipUnreachable bool
+	// down is the error that a refresh has skipped, which spares the rest of the plan the same wait.
+	down atomic.Pointer[error]
 }
 
 func connectionBlock() schema.Block {
 	block := schema.SingleNestedBlock{
-		MarkdownDescription: "The cluster for `ensure_manifest`: `kubeconfig` and `context`, or `host` and its credentials. " +
-			"The values may be unknown at plan time. With none of the three, there is no cluster; the provider never picks one itself.",
+		MarkdownDescription: "The cluster for `ensure_manifest` and `ensure_object`: `kubeconfig` and `context`, `host` and its credentials, or `in_cluster`. " +
+			"The values may be unknown at plan time. With none of these, there is no cluster; the provider never picks one itself.",
 		Attributes: map[string]schema.Attribute{},
 		Blocks: map[string]schema.Block{"exec": schema.SingleNestedBlock{
 			MarkdownDescription: "A credential plugin for `host`, such as `aws eks get-token`.",
@@ -63,8 +70,10 @@ type execModel struct {
 
 func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
 	provider := attributesOf(config.Raw)
-	_ = provider.decode(c.lock.Options()) // The feature that declares them reports their faults.
-	if c.known = provider.known(blockName); !c.known {
+	_ = provider.decode(c.lock.Options())                        // The feature that declares them reports their faults.
+	c.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config) // The provider reports its fault.
+	c.known = provider.known(blockName)
+	if !c.known {
 		return nil
 	}
 	var settings manifest.Connection
@@ -78,7 +87,7 @@ func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags 
 		settings.Exec = &manifest.Exec{APIVersion: exec.APIVersion.ValueString(), Command: exec.Command.ValueString(), Args: exec.Args, Env: exec.Env}
 	}
 	c.open = sync.OnceValues(func() (*manifest.Cluster, error) {
-		if settings.Host == "" && settings.Kubeconfig == "" && settings.Context == "" {
+		if settings.Host == "" && settings.Kubeconfig == "" && settings.Context == "" && !settings.InCluster {
 			return nil, errNoCluster
 		}
 		for _, name := range []string{"kubeconfig", "context", "host"} {
@@ -94,7 +103,10 @@ func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags 
 
 func (c *connection) cluster() (*manifest.Cluster, error) {
 	if !c.known {
-		return nil, errors.New("the provider's kubernetes block depends on values that are not known yet")
+		return nil, errUnknownCluster
+	}
+	if err := c.down.Load(); err != nil {
+		return nil, *err
 	}
 	return c.open()
 }

@@ -23,11 +23,17 @@ type entry struct {
 	applied bool
 	// handedOver means that a tainted predecessor has left the set to its successor.
 	handedOver bool
+	// state is that of the instance that was planned for the set. A create that follows is its replacement.
+	state attributes
+	// unplanned is what an apply would do beyond the changes of its plan.
+	unplanned changes
+	// taken gives, for each member that another resource takes over, that resource's set.
+	taken map[string]manifest.SetID
 }
 
 // lock returns the set's entry, which the caller must unlock.
 func (l *ledger) lock(set manifest.SetID) *entry {
-	value, _ := l.entries.LoadOrStore(set.Record(), &entry{})
+	value, _ := l.entries.LoadOrStore(set.Record(), &entry{taken: map[string]manifest.SetID{}})
 	e := value.(*entry)
 	e.Lock()
 	return e
@@ -42,4 +48,41 @@ func (l *ledger) notePlan(set manifest.SetID, objects []string) error {
 	}
 	e.planned = objects
 	return nil
+}
+
+func (l *ledger) noteState(set manifest.SetID, state attributes) {
+	e := l.lock(set)
+	defer e.Unlock()
+	e.state = state
+}
+
+func (l *ledger) stateOf(set manifest.SetID) attributes {
+	e := l.lock(set)
+	defer e.Unlock()
+	return e.state
+}
+
+func (l *ledger) noteUnplanned(set manifest.SetID, unplanned changes) {
+	e := l.lock(set)
+	defer e.Unlock()
+	e.unplanned = unplanned
+}
+
+// withMoves makes the changes of objects that move between sets the same before
+// and after the other set's turn, whichever of the two that is.
+func (l *ledger) withMoves(set manifest.Set, report manifest.Report, planned changes) changes {
+	for _, result := range report.Results {
+		if from := result.TakenFrom; from != nil && from.Name != "" && (set.RenamedFrom == nil || from.Record() != set.RenamedFrom.Record()) {
+			e := l.lock(*from)
+			e.taken[result.ID.String()] = set.SetID
+			e.Unlock()
+			planned[result.ID.String()] = nil // It is a create, if the other set deletes it first.
+		}
+	}
+	e := l.lock(set.SetID)
+	defer e.Unlock()
+	for name, taker := range e.taken {
+		planned[name] = []string{"moved", "to the set " + taker.String()}
+	}
+	return planned
 }

@@ -3,142 +3,200 @@ package kube
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
-// drift is the attribute of that name.
-type drift = map[string][]string
-
-const (
-	missing  = "(missing)"
-	unwanted = "(not in the manifest)"
-)
-
-func driftOf(report manifest.Report) drift {
-	found := drift{}
-	for _, result := range report.Results {
-		switch name := result.ID.String(); result.Action {
-		case manifest.Created:
-			found[name] = []string{missing}
-		case manifest.Deleted:
-			found[name] = []string{unwanted}
-		case manifest.Updated:
-			found[name] = []string{}
-			for _, change := range result.Fields {
-				found[name] = append(found[name], change.Path)
-			}
-		}
-	}
-	return found
-}
-
-// Read never removes the resource: what is missing is drift, and an update brings it back.
-func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	if !r.connection.known {
-		return
-	}
-	state := attributesOf(req.State.Raw)
-	set, cluster, err := r.open(state)
-	if err == nil {
-		_, err = cluster.Members(ctx, set.SetID)
-	}
-	recordLost := errors.Is(err, manifest.ErrNoSet)
-	if err != nil && !recordLost {
-		resp.Diagnostics.AddError("Cannot refresh the set "+set.Name, err.Error())
-		return
-	}
-
-	// The configuration may have replaced this manifest with one that has no
-	// such fault, so faults are left to the plan.
-	var report manifest.Report
-	if set.Objects, err = state.objects(); err == nil {
-		report, _ = cluster.Plan(ctx, set)
-	}
-	found := driftOf(report)
-	if recordLost {
-		found[set.Record().String()] = []string{missing}
-	}
-	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, driftPath, found)...)
-}
-
-// ModifyPlan keeps what it learns from the cluster out of the planned values.
-// Terraform plans again while it applies, and rejects a value that has changed.
+// ModifyPlan puts what the apply will do into the attribute changes. Terraform plans
+// again while it applies, and rejects a value that has changed. That refuses a saved
+// plan whose files were edited, and it is why whatever the run itself may alter stays unknown.
 func (r *manifestResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	diags := &resp.Diagnostics
 	if req.Plan.Raw.IsNull() {
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, nil)...)
+		diags.Append(resp.Private.SetKey(ctx, successorKey, nil)...)
+		r.previewDeletion(ctx, diags, attributesOf(req.State.Raw), "Destroying")
 		return
 	}
 	config := attributesOf(req.Config.Raw)
-	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, driftPath, drift{})...)
 	set, setErr := config.set()
 	identified := setErr == nil && config.known("namespace")
 	if identified && req.State.Raw.IsNull() {
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, successorKey, markOf(set.SetID))...)
+		diags.Append(resp.Private.SetKey(ctx, successorKey, markOf(set.SetID))...)
 	}
 
-	if config.known(sourceNames...) {
+	p := planned{objects: types.ListUnknown(types.StringType), digest: types.StringUnknown()}
+	if config.known(sourceNames...) && config.known("kustomize_allow") {
 		var err error
 		if set.Objects, err = config.objects(); err == nil && identified {
 			err = r.ledger.notePlan(set.SetID, declaredNames(set.Objects))
 		}
 		if err != nil {
-			resp.Diagnostics.AddError("Invalid manifest", err.Error())
+			diags.AddError("Invalid manifest", err.Error())
 			return
 		}
-		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
-	} else {
-		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, objectsPath, types.ListUnknown(types.StringType))...)
+		p.objects, _ = types.ListValueFrom(ctx, types.StringType, declaredNames(set.Objects))
+		if identified {
+			p.digest = config.filesDigest(set)
+		}
 	}
 
-	if req.State.Raw.IsNull() {
-		return
+	switch {
+	case !req.Config.Raw.IsFullyKnown():
+	case req.State.Raw.IsNull():
+		p.changes = r.planCreate(ctx, diags, config, set)
+	default:
+		if settled := r.planUpdate(ctx, req, diags, set, &p); settled {
+			resp.Plan.Raw = req.State.Raw
+			return
+		}
 	}
-	settled := req.Config.Raw.IsFullyKnown() && r.compare(ctx, req, resp, set)
-	if !settled || !resp.Plan.Raw.Equal(req.State.Raw) || attributesOf(req.State.Raw)["summary"].IsNull() {
-		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, summaryPath, types.StringUnknown())...)
-	}
+	p.store(ctx, &resp.Plan, diags)
 }
 
-// compare reports whether the cluster holds the set as it is, and says in a
-// warning what differs, unless the drift attribute shows just that.
-func (r *manifestResource) compare(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse, set manifest.Set) bool {
+// planned holds the computed attributes of a create or an update.
+type planned struct {
+	objects types.List
+	digest  types.String
+	// changes is nil if it is not known.
+	changes changes
+}
+
+func (p planned) store(ctx context.Context, plan *tfsdk.Plan, diags *diag.Diagnostics) {
+	value := types.MapUnknown(linesType)
+	if p.changes != nil {
+		value = p.changes.value()
+	}
+	diags.Append(plan.SetAttribute(ctx, changesPath, value)...)
+	diags.Append(plan.SetAttribute(ctx, objectsPath, p.objects)...)
+	diags.Append(plan.SetAttribute(ctx, digestPath, p.digest)...)
+	diags.Append(plan.SetAttribute(ctx, driftPath, drift{})...)
+	diags.Append(plan.SetAttribute(ctx, summaryPath, types.StringUnknown())...)
+}
+
+// planCreate says nothing if there is no cluster to ask, since the same run may make it.
+func (r *manifestResource) planCreate(ctx context.Context, diags *diag.Diagnostics, config attributes, set manifest.Set) changes {
+	cluster, err := r.connection.cluster()
+	if err != nil {
+		return nil
+	}
+	if predecessor := r.ledger.stateOf(set.SetID); predecessor != nil {
+		r.previewDeletion(ctx, diags, predecessor, "Replacing")
+		return nil
+	}
+	report, err := r.check(ctx, diags, cluster, set)
+	if err != nil {
+		if !errors.Is(err, manifest.ErrUnreachable) {
+			reportUncompared(diags, set.SetID, err)
+		}
+		return nil
+	}
+	if report.SetExisted || len(report.Missing) > 0 { // Another resource may delete the set first, or bring what is missing.
+		warnOfChanges(diags, set, report, manifest.Created)
+		return nil
+	}
+	return r.ledger.withMoves(set, report, plannedChanges(diags, config, set, report))
+}
+
+// planUpdate fills in p.changes, or reports that there is nothing to do.
+func (r *manifestResource) planUpdate(ctx context.Context, req resource.ModifyPlanRequest, diags *diag.Diagnostics, set manifest.Set, p *planned) (settled bool) {
+	config, state := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
+	r.ledger.noteState(set.SetID, state)
+	sameSettings := config.sameSettings(state)
+	objects, _ := p.objects.ToTerraformValue(ctx) // A list of text always converts.
+	asApplied := sameSettings && state["objects"].Equal(objects) && !state["summary"].IsNull()
+
 	var report manifest.Report
-	previous, cluster, err := r.open(attributesOf(req.State.Raw))
+	previous, cluster, err := r.open(state)
 	if err == nil {
 		set.RenamedFrom = renamedFrom(ctx, req.Private, previous.SetID, set.SetID)
-		report, err = cluster.Plan(ctx, set)
+		report, err = r.check(ctx, diags, cluster, set)
 	}
-	warn(&resp.Diagnostics, set, report)
+	if r.connection.skips(err) {
+		return asApplied && (state["files_digest"].IsNull() || tfvalue.Plain(state["files_digest"]) == p.digest.ValueString())
+	}
 	if err != nil {
-		// Another resource of this run may bring what is lacking, such as the cluster or a CRD.
-		resp.Diagnostics.AddWarning(fmt.Sprintf("The set %s could not be compared with the cluster", set.Name),
-			err.Error()+"\n\nAn update is planned, and will fail if this is still so.")
+		reportUncompared(diags, set.SetID, err)
 		return false
 	}
 
-	if onlyPinnedContentDiffers(req, resp) && !slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Drifted }) {
+	drifted, _ := tfvalue.Plain(state["drift"]).(map[string]any)
+	isPinned := !state["content_wo_version"].IsNull() && !slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Drifted })
+	if asApplied && len(drifted) == 0 && (isPinned || !report.Changed()) {
 		return true
 	}
-	var refreshed drift
-	resp.Diagnostics.Append(req.State.GetAttribute(ctx, driftPath, &refreshed)...)
-	recreates := slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Recreated })
-	if report.Changed() && (set.ShowValues || recreates || !maps.EqualFunc(refreshed, driftOf(report), slices.Equal)) {
-		resp.Diagnostics.AddWarning(fmt.Sprintf("The set %s will change", set.Name), indented(report.Diff()))
+	if len(report.Missing) > 0 {
+		warnOfChanges(diags, set, report, "")
+		return false
 	}
-	return !report.Changed()
+
+	p.changes = plannedChanges(diags, config, set, report)
+	switch refreshed := lastRefresh(ctx, req.Private); {
+	case refreshed == nil || !sameSettings:
+	case refreshed.FilesDigest == p.digest.ValueString():
+		r.ledger.noteUnplanned(set.SetID, p.changes.beyond(refreshed.Changes))
+		p.changes = refreshed.Changes
+	default:
+		diags.AddWarning(title("The files of the set %s have changed since the last refresh", set.SetID),
+			"If you are applying a saved plan, Terraform refuses it as inconsistent. That is intended, and nothing is applied. Make a new plan.")
+	}
+	p.changes = r.ledger.withMoves(set, report, p.changes)
+	return false
 }
 
-func onlyPinnedContentDiffers(req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) bool {
-	state := attributesOf(req.State.Raw)
-	return !state["content_wo_version"].IsNull() && !state["summary"].IsNull() && resp.Plan.Raw.Equal(req.State.Raw)
+// check takes what is missing for the work of another resource, and does not warn of it.
+func (r *manifestResource) check(ctx context.Context, diags *diag.Diagnostics, cluster *manifest.Cluster, set manifest.Set) (manifest.Report, error) {
+	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Check: true, Tentative: true})
+	warn(diags, set.SetID, slices.DeleteFunc(report.Warnings, func(warning string) bool { return slices.Contains(report.Missing, warning) }))
+	return report, err
+}
+
+// plannedChanges leaves the values of content_wo to a warning, which is not stored.
+func plannedChanges(diags *diag.Diagnostics, config attributes, set manifest.Set, report manifest.Report) changes {
+	isWriteOnly := !config["content_wo"].IsNull()
+	if isWriteOnly && set.ShowValues {
+		warnOfChanges(diags, set, report, manifest.Created)
+	}
+	return changesOf(report, set.ShowValues && !isWriteOnly)
+}
+
+// warnOfChanges shows what the attribute cannot, unless all of it is the expected action.
+func warnOfChanges(diags *diag.Diagnostics, set manifest.Set, report manifest.Report, expected manifest.Action) {
+	if slices.ContainsFunc(report.Results, func(result manifest.Result) bool {
+		return result.Action != manifest.Unchanged && result.Action != expected
+	}) {
+		diags.AddWarning(title("The set %s will change", set.SetID), changesOf(report, set.ShowValues).String())
+	}
+}
+
+// reportUncompared fails the plan only for what no other resource of the run could cure.
+func reportUncompared(diags *diag.Diagnostics, set manifest.SetID, err error) {
+	if errors.Is(err, manifest.ErrMalformed) {
+		diags.AddError(title("The manifest of the set %s is invalid", set), err.Error())
+		return
+	}
+	diags.AddWarning(title("The set %s could not be compared with the cluster", set), err.Error()+"\n\nThe apply will fail if this is still so.")
+}
+
+// previewDeletion warns, since a destroy has no planned values, of whatever goes or stays besides the members.
+func (r *manifestResource) previewDeletion(ctx context.Context, diags *diag.Diagnostics, state attributes, doing string) {
+	set, cluster, err := r.open(state)
+	if err != nil || state.keeps() {
+		return
+	}
+	report, _ := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Check: true}) // The destroy reports any fault.
+	warn(diags, set.SetID, report.Warnings)
+	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool { return len(result.TakesAlong) == 0 })
+	if report.Changed() {
+		diags.AddWarning(title(doing+" the set %s deletes more than its members", set.SetID), changesOf(report, false).String())
+	}
 }
 
 // successorKey is private data that the plan of a create leaves. In a

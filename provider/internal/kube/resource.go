@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
@@ -44,34 +43,33 @@ func (r *manifestResource) open(values attributes) (manifest.Set, *manifest.Clus
 }
 
 func (r *manifestResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	set, report, err := r.apply(ctx, req.Config, nil)
+	set, report, err := r.apply(ctx, req.Config, req.Plan, nil)
 	// After a partial failure the resource is kept, as tainted, so that a destroy finds what was written.
 	if err == nil || report.Changed() {
-		resp.State.Raw = req.Plan.Raw
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
-		finish(ctx, &resp.State, &resp.Diagnostics, report, err)
+		storePlan(ctx, &resp.State, &resp.Diagnostics, req.Plan, set, report)
+		storeSummary(ctx, &resp.State, &resp.Diagnostics, report, err)
 	}
-	diagnose(&resp.Diagnostics, "apply", set, report, err)
+	reportApply(&resp.Diagnostics, set.SetID, report, err)
 }
 
 func (r *manifestResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	previous, _ := attributesOf(req.State.Raw).set() // It was valid when it was stored.
 	next, _ := attributesOf(req.Config.Raw).set()    // apply reports its faults.
-	set, report, err := r.apply(ctx, req.Config, renamedFrom(ctx, req.Private, previous.SetID, next.SetID))
+	set, report, err := r.apply(ctx, req.Config, req.Plan, renamedFrom(ctx, req.Private, previous.SetID, next.SetID))
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshKey, nil)...)
 	if err != nil && report.Changed() && set.Record() != previous.Record() {
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, renamingKey, markOf(set.SetID))...)
 	}
 	if err == nil {
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, renamingKey, nil)...)
-		resp.State.Raw = req.Plan.Raw
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
+		storePlan(ctx, &resp.State, &resp.Diagnostics, req.Plan, set, report)
 	}
-	finish(ctx, &resp.State, &resp.Diagnostics, report, err)
-	diagnose(&resp.Diagnostics, "apply", set, report, err)
+	storeSummary(ctx, &resp.State, &resp.Diagnostics, report, err)
+	reportApply(&resp.Diagnostics, set.SetID, report, err)
 }
 
 // apply takes the set's previous identity, or nil for a create.
-func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previous *manifest.SetID) (manifest.Set, manifest.Report, error) {
+func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, previous *manifest.SetID) (manifest.Set, manifest.Report, error) {
 	values := attributesOf(config.Raw)
 	set, cluster, err := r.open(values)
 	if err == nil {
@@ -80,10 +78,16 @@ func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previ
 	if err != nil {
 		return set, manifest.Report{}, err
 	}
+	if pinned, ok := tfvalue.Plain(attributesOf(plan.Raw)["files_digest"]).(string); ok && pinned != values.filesDigest(set).ValueString() {
+		return set, manifest.Report{}, errors.New("its files were edited after the plan was made, so nothing is applied; make a new plan")
+	}
 	set.RenamedFrom = previous
 
 	entry := r.ledger.lock(set.SetID)
 	defer entry.Unlock()
+	if len(entry.unplanned) > 0 {
+		return set, manifest.Report{}, fmt.Errorf("the cluster has changed since the plan was made, so nothing is applied; make a new plan. This one lacks:\n\n%s", entry.unplanned)
+	}
 	isNew := previous == nil && !entry.handedOver || previous != nil && previous.Record() != set.Record()
 	if isNew && !set.Takeover {
 		if err := refuseForeignSet(ctx, cluster, set); err != nil {
@@ -95,15 +99,43 @@ func (r *manifestResource) apply(ctx context.Context, config tfsdk.Config, previ
 	return set, report, err
 }
 
+// storePlan makes the plan the state, with what was done in place of what was unknown.
+func storePlan(ctx context.Context, state *tfsdk.State, diags *diag.Diagnostics, plan tfsdk.Plan, set manifest.Set, report manifest.Report) {
+	state.Raw = plan.Raw
+	values := attributesOf(plan.Raw)
+	done := changesOf(report, false)
+	if values["changes"].IsKnown() {
+		all := done
+		done = changes{}
+		for name, entry := range attributesOf(values["changes"]) {
+			done[name] = append([]string{}, all[name]...)
+			if entry.IsKnown() {
+				var lines []string
+				diags.Append(plan.GetAttribute(ctx, changesPath.AtMapKey(name), &lines)...)
+				done[name] = lines
+			}
+		}
+	}
+	diags.Append(state.SetAttribute(ctx, changesPath, done.value())...)
+	diags.Append(state.SetAttribute(ctx, objectsPath, declaredNames(set.Objects))...)
+	if !values.known("files_digest") {
+		diags.Append(state.SetAttribute(ctx, digestPath, values.filesDigest(set))...)
+	}
+}
+
 // refuseForeignSet keeps a create or a rename from pruning the members of a set
 // that happens to have the new name.
 func refuseForeignSet(ctx context.Context, cluster *manifest.Cluster, set manifest.Set) error {
-	if _, err := cluster.Members(ctx, set.SetID); errors.Is(err, manifest.ErrNoSet) {
+	_, err := members(ctx, cluster, set.SetID, set.Timeout)
+	if errors.Is(err, manifest.ErrNoSet) {
 		return nil
+	}
+	if err != nil {
+		return err
 	}
 	var own []manifest.ID
 	if set.RenamedFrom != nil {
-		own, _ = cluster.Members(ctx, *set.RenamedFrom) // The plan reports a record that cannot be read.
+		own, _ = members(ctx, cluster, *set.RenamedFrom, set.Timeout) // The plan reports a record that cannot be read.
 	}
 	report, err := cluster.Plan(ctx, set)
 	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool {
@@ -113,11 +145,11 @@ func refuseForeignSet(ctx context.Context, cluster *manifest.Cluster, set manife
 		return err
 	}
 	return fmt.Errorf("the cluster already has a set %s, and applying this manifest would prune its members. "+
-		"Choose another name, import the set, or set takeover.\n\n%s", set.SetID, indented(report.Diff()))
+		"Choose another name, import the set, or set takeover.\n\n%s", set.SetID, changesOf(report, false))
 }
 
-// finish leaves summary null after a failure, which makes the next plan an update.
-func finish(ctx context.Context, state *tfsdk.State, diags *diag.Diagnostics, report manifest.Report, err error) {
+// storeSummary leaves summary null after a failure, which makes the next plan an update.
+func storeSummary(ctx context.Context, state *tfsdk.State, diags *diag.Diagnostics, report manifest.Report, err error) {
 	summary := types.StringNull()
 	if err == nil {
 		summary = types.StringValue(report.Summary().String())
@@ -129,7 +161,7 @@ func (r *manifestResource) Delete(ctx context.Context, req resource.DeleteReques
 	state := attributesOf(req.State.Raw)
 	set, cluster, err := r.open(state)
 	if err != nil {
-		diagnose(&resp.Diagnostics, "delete", set, manifest.Report{}, err)
+		r.connection.reportFailure(&resp.Diagnostics, "delete", set.SetID, err)
 		return
 	}
 	entry := r.ledger.lock(set.SetID)
@@ -143,50 +175,7 @@ func (r *manifestResource) Delete(ctx context.Context, req resource.DeleteReques
 	}
 	set.RenamedFrom = unfinishedRename(ctx, req.Private)
 	set.Objects, _ = state.objects() // They matter only if the record is lost.
-	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Lock: r.connection.lock})
-	diagnose(&resp.Diagnostics, "delete", set, report, err)
-}
-
-// ImportState takes NAME or NAMESPACE/NAME.
-func (r *manifestResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	set := manifest.SetID{Name: req.ID}
-	if namespace, name, ok := strings.Cut(req.ID, "/"); ok {
-		set = manifest.SetID{Name: name, Namespace: namespace}
-		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("namespace"), namespace)...)
-	}
-	var members []manifest.ID
-	cluster, err := r.connection.cluster()
-	if err == nil {
-		members, err = cluster.Members(ctx, set)
-	}
-	if err != nil {
-		resp.Diagnostics.AddError("Cannot import the set "+req.ID,
-			err.Error()+"\n\nThe ID is NAME, or NAMESPACE/NAME for a set that has a namespace.")
-		return
-	}
-	names := make([]string, len(members))
-	for i, id := range members {
-		names[i] = id.String()
-	}
-	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("name"), set.Name)...)
-	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, objectsPath, names)...)
-}
-
-func diagnose(diags *diag.Diagnostics, verb string, set manifest.Set, report manifest.Report, err error) {
-	warn(diags, set, report)
-	if err != nil {
-		diags.AddError(fmt.Sprintf("Cannot %s the set %s", verb, set.Name), err.Error())
-	}
-}
-
-// warn gives one warning for each set, since Terraform shows only the first of those with one title.
-func warn(diags *diag.Diagnostics, set manifest.Set, report manifest.Report) {
-	if len(report.Warnings) > 0 {
-		diags.AddWarning("Warnings for the set "+set.Name, strings.Join(report.Warnings, "\n"))
-	}
-}
-
-// indented keeps Terraform from wrapping the lines.
-func indented(lines string) string {
-	return "  " + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n  ")
+	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Keep: state.keeps(), Lock: r.connection.lock})
+	warn(&resp.Diagnostics, set.SetID, report.Warnings)
+	r.connection.reportFailure(&resp.Diagnostics, "delete", set.SetID, err)
 }

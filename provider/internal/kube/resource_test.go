@@ -29,7 +29,8 @@ func TestLifecycle(t *testing.T) {
 		}
 
 		m.resource("content = " + heredoc(configMap("a", "key: two")))
-		m.want(m.Apply(), 0, "The set app will change", "updated ConfigMap/NS/a data.key deleted ConfigMap/NS/b")
+		m.want(m.Apply(), 0, `~ changes = { + "ConfigMap/NS/a" = [ + "updated", + "data.key", ] + "ConfigMap/NS/b" = [ + "deleted", ] }`)
+		m.want(m.Plan("-refresh-only"), 0)
 		m.wantGone(configMaps + "b")
 		m.Destroy()
 		m.wantGone(configMaps + "a")
@@ -84,11 +85,11 @@ func TestSecretsReachNoPlanOrState(t *testing.T) {
 
 	m.Setenv("TF_VAR_secret", "hunter2")
 	m.resource(content + "content_wo_version = 1")
-	record(m.Apply(), 0, "updated Secret/NS/login data.password updated Database.NS.example.com/NS/main password")
+	record(m.Apply(), 0, `"Database.NS.example.com/NS/main" = [ + "updated", + "password", ] + "Secret/NS/login" = [ + "updated", + "data.password", ]`)
 	m.Setenv("TF_VAR_secret", "hunter3")
 	m.WantNoChanges()
 	m.kube.Edit(t, m.expand(configMaps+"b"), `{"data": {"key": "edited"}}`)
-	record(m.Plan(), 2, "updated ConfigMap/NS/b data.key")
+	record(m.Plan(), 2, `"ConfigMap/NS/b" = [ + "updated", + "data.key", ]`)
 
 	m.Write("login.yaml", secret("hunter4"))
 	m.resource("paths = [\"login.yaml\"]\n show_values = true")

@@ -3,11 +3,13 @@ package kube
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/resourcevalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -17,15 +19,18 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/kustomize"
 )
 
 var (
 	objectsPath = path.Root("objects")
 	driftPath   = path.Root("drift")
 	summaryPath = path.Root("summary")
+	changesPath = path.Root("changes")
+	digestPath  = path.Root("files_digest")
 
-	sourceNames = []string{"content", "content_wo", "paths"}
+	computedNames = []string{"objects", "drift", "summary", "changes", "files_digest"}
+	linesType     = types.ListType{ElemType: types.StringType}
 )
 
 func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -35,7 +40,7 @@ func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"Every change is an update in place, a new `name` included.",
 		Attributes: map[string]schema.Attribute{
 			"content": schema.StringAttribute{Optional: true, Sensitive: true,
-				MarkdownDescription: "The manifest, as YAML or JSON. Plans hide it, but Terraform's state holds it in clear. Give one of `content`, `content_wo` and `paths`."},
+				MarkdownDescription: "The manifest, as YAML or JSON. Plans hide it, but Terraform's state holds it in clear. Give one of `content`, `content_wo`, `paths` and `kustomize`."},
 			"content_wo": schema.StringAttribute{Optional: true, Sensitive: true, WriteOnly: true,
 				MarkdownDescription: "Like `content`, but kept out of plans and state. Each plan compares it with the cluster. It needs Terraform or OpenTofu 1.11."},
 			"content_wo_version": schema.Int64Attribute{Optional: true,
@@ -45,15 +50,22 @@ func (r *manifestResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"paths": schema.ListAttribute{Optional: true, ElementType: types.StringType,
 				Validators:          []validator.List{listvalidator.SizeAtLeast(1), listvalidator.NoNullValues()},
 				MarkdownDescription: "Files, and folders of `.yaml`, `.yml` and `.json` files at any depth. They must exist at plan time, and their content stays out of plans and state."},
+			"on_destroy": schema.StringAttribute{Optional: true, Validators: []validator.String{stringvalidator.OneOf("delete", "keep")},
+				MarkdownDescription: "What a destroy does with the set's objects: `delete` them (the default), or `keep` them in the cluster, in no set. Apply a new value before you destroy."},
+			"changes": schema.MapAttribute{Computed: true, ElementType: linesType,
+				MarkdownDescription: "What the plan does to each object: `created`, `updated`, `recreated`, `deleted`, `kept` or `moved`, and then its fields and what a deletion takes along. " +
+					"It is unknown when the cluster cannot be asked yet, and empty in a plan that changes nothing."},
+			"files_digest": schema.StringAttribute{Computed: true,
+				MarkdownDescription: "A salted digest of the objects that were read from `paths` or `kustomize`. Terraform refuses a saved plan if it has changed."},
 			"objects": schema.ListAttribute{Computed: true, ElementType: types.StringType,
 				MarkdownDescription: "The manifest's objects in order of name, as `Kind/namespace/name`, or `Kind/name` for one that declares no namespace."},
-			"drift": schema.MapAttribute{Computed: true, ElementType: types.ListType{ElemType: types.StringType},
-				MarkdownDescription: "The objects in which the cluster differed from `content` or `paths` at the last refresh, each with its field paths, `(missing)` or `(not in the manifest)`. An apply empties it."},
+			"drift": schema.MapAttribute{Computed: true, ElementType: linesType,
+				MarkdownDescription: "The objects in which the cluster differed from `content`, `paths` or `kustomize` at the last refresh, each with its field paths, `(missing)` or `(not in the manifest)`. An apply empties it."},
 			"summary": schema.StringAttribute{Computed: true,
 				MarkdownDescription: "What the last apply did, as in `unchanged=4 changed=1`. It is null after an import, and after an apply that failed."},
 		},
 	}
-	tfschema.Add(resp.Schema.Attributes, new(manifest.Set).Options())
+	tfschema.Add(resp.Schema.Attributes, append(new(manifest.Set).Options(), new(kustomize.Source).Options()...))
 }
 
 func (r *manifestResource) ConfigValidators(context.Context) []resource.ConfigValidator {
@@ -72,7 +84,7 @@ func (r *manifestResource) ValidateConfig(_ context.Context, req resource.Valida
 			resp.Diagnostics.AddError("Invalid ensure_manifest", err.Error())
 		}
 	}
-	if config["paths"].IsNull() && config.known(sourceNames...) {
+	if !config.readsFiles() && config.known(sourceNames...) {
 		if _, err := config.objects(); err != nil && !errors.Is(err, errNoSource) {
 			resp.Diagnostics.AddError("Invalid manifest", err.Error())
 		}
@@ -87,27 +99,14 @@ func (a attributes) set() (set manifest.Set, err error) {
 	return set, set.Validate()
 }
 
-// errNoSource comes from a state, which has no manifest after an import or with content_wo.
-var errNoSource = errors.New("no manifest is given")
+func (a attributes) keeps() bool { return tfvalue.Plain(a["on_destroy"]) == "keep" }
 
-func (a attributes) objects() ([]manifest.Object, error) {
-	for _, name := range []string{"content", "content_wo"} {
-		if text, given := tfvalue.Plain(a[name]).(string); given {
-			return manifest.Parse(name, []byte(text))
+// sameSettings reports whether a configuration says what a state has stored.
+func (a attributes) sameSettings(state attributes) bool {
+	for name, value := range a {
+		if name != "content_wo" && !slices.Contains(computedNames, name) && !reflect.DeepEqual(tfvalue.Plain(value), tfvalue.Plain(state[name])) {
+			return false
 		}
 	}
-	var paths []string
-	if err := a.decode(option.Set{{Name: "paths", Field: &paths}}); err != nil || paths == nil {
-		return nil, errors.Join(errNoSource, err)
-	}
-	return manifest.Read(paths...)
-}
-
-func declaredNames(objects []manifest.Object) []string {
-	names := make([]string, len(objects))
-	for i, object := range objects {
-		names[i] = object.ID().String()
-	}
-	slices.Sort(names)
-	return names
+	return true
 }

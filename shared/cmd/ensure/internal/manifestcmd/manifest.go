@@ -12,7 +12,7 @@ import (
 
 // New returns the command.
 func New() *cobra.Command {
-	return cli.Group("manifest", "Apply a Kubernetes manifest as one named set", newApply(), newDiff(), newDelete())
+	return cli.Group("manifest", "Apply a Kubernetes manifest as one named set", newApply(), newDiff(), newDelete(), newList(), newStatus(), newGet())
 }
 
 const clusterHelp = `
@@ -20,7 +20,7 @@ const clusterHelp = `
 The cluster is that of --kubeconfig, else of KUBECONFIG, else of ~/.kube/config.`
 
 var (
-	compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "takeover", "show_values"}
+	compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "takeover", "prune", "show_values"}
 	lockFlags    = []string{"state_file", "lock_file", "lock_timeout"}
 )
 
@@ -33,6 +33,7 @@ func newApply() *cobra.Command {
 and then deletes those that have left the set. It prints a line for each object,
 and last a summary such as "unchanged=4 changed=0".` + clusterHelp,
 		Example: `  ensure manifest apply --name shop -f manifests/ --wait
+  ensure manifest apply --name shop -k overlays/production
   helm template shop ./chart | ensure manifest apply --name shop -f -`,
 	}, slices.Concat(compareFlags, lockFlags, []string{"wait"})...)
 	cmd.Flags().BoolVar(&r.Check, "check", false, "change nothing, and exit 3 if something would change")
@@ -59,9 +60,11 @@ func newDelete() *cobra.Command {
 		Short: "Delete a set's objects",
 		Long: `Deletes the members that still carry the set's marker, custom resources first
 and Namespaces last, and waits until they are gone. The cluster has the list of
-members, so -f is needed only if that list has been lost.` + clusterHelp,
+members, so -f is needed only if that list has been lost. Objects that are
+marked to be kept stay, and so does what --cascade guards.` + clusterHelp,
 		Example: "  ensure manifest delete --name shop",
 	}, lockFlags...)
+	cmd.Flags().BoolVar(&r.Keep, "keep", false, "give up the set, and leave its objects in the cluster")
 	cmd.Flags().BoolVar(&r.Check, "check", false, "delete nothing, and exit 3 if something would be deleted")
 	return cmd
 }

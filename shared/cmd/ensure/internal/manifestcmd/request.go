@@ -15,28 +15,38 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/kustomize"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
 // A request is one run of a subcommand.
 type request struct {
 	manifest.Request
-	connection manifest.Connection
-	paths      []string
+	connection    manifest.Connection
+	paths         []string
+	kustomization kustomize.Source
 
 	// fields and changesOnly say what is printed.
 	fields, changesOnly bool
 }
 
 func (r *request) run(cmd *cobra.Command, morePaths []string) error {
-	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.Delete) {
-		return errors.New("give the manifest with -f PATH")
+	kustomizes := cmd.Flag("kustomize").Changed
+	if len(r.paths) == 0 && (len(morePaths) > 0 || !r.Delete && !kustomizes) {
+		return errors.New("give the manifest with -f PATH, or a kustomization with -k DIR")
 	}
 	if err := r.Set.Validate(); err != nil {
 		return err
 	}
 	if err := r.read(append(r.paths, morePaths...), cmd.InOrStdin()); err != nil {
 		return err
+	}
+	if kustomizes {
+		objects, err := r.kustomization.Read()
+		if err != nil {
+			return err
+		}
+		r.Set.Objects = append(r.Set.Objects, objects...)
 	}
 	cluster, err := manifest.Connect(r.connection)
 	if err != nil {
@@ -50,7 +60,7 @@ func (r *request) run(cmd *cobra.Command, morePaths []string) error {
 	report, err := cluster.Perform(ctx, r.Request)
 	progress.Clear()
 
-	cli.Warn(cmd, report.Warnings...)
+	cli.Advise(cmd, report.Warnings, report.Advice)
 	if r.Delete && err == nil && len(report.Results)+len(report.Warnings) == 0 {
 		cli.Warn(cmd, fmt.Sprintf("the set %s has nothing to delete; a set is known by its --namespace and --name together", r.Set.SetID))
 	}
@@ -88,8 +98,11 @@ func (r *request) print(cmd *cobra.Command, report manifest.Report) error {
 	}
 	var out strings.Builder
 	for _, result := range report.Results {
+		if !r.fields && !r.Set.ShowValues {
+			result.Fields = nil
+		}
 		switch {
-		case result.Action != manifest.Unchanged && (r.fields || r.Set.ShowValues):
+		case result.Action != manifest.Unchanged:
 			out.WriteString(manifest.Report{Results: []manifest.Result{result}}.Diff())
 		case !r.changesOnly:
 			fmt.Fprintln(&out, result)
