@@ -7,15 +7,15 @@ import (
 
 // Plan reports what Apply would do, and writes nothing.
 func (c *Cluster) Plan(ctx context.Context, set Set) (Report, error) {
-	return c.planSet(ctx, set, false)
+	return c.planSet(ctx, Request{Set: set})
 }
 
-func (c *Cluster) planSet(ctx context.Context, set Set, lenient bool) (Report, error) {
-	ctx, r, err := c.start(ctx, set, true)
+func (c *Cluster) planSet(ctx context.Context, request Request) (Report, error) {
+	ctx, r, err := c.start(ctx, request.Set, true)
 	if err != nil {
 		return Report{}, err
 	}
-	r.lenient = lenient
+	r.lenient, r.othersMayGo = request.Tentative, request.OthersMayGo
 	if err := r.plan(ctx); err != nil {
 		return r.report(), err
 	}

@@ -34,7 +34,7 @@ func (c *Cluster) deleteSet(ctx context.Context, request Request) (Report, error
 	if err != nil {
 		return Report{}, err
 	}
-	r.keepAll = request.Keep
+	r.keepAll, r.othersMayGo = request.Keep, request.OthersMayGo && request.Check
 	for _, object := range set.Objects {
 		id := object.ID()
 		mapping, err := r.mapper.AnyVersion(ctx, object.kind())

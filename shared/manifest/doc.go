@@ -6,7 +6,8 @@
 // the apply lock. The server judges what differs, by a dry run of a server-side
 // apply, and an object that does not differ gets no write. Each object carries
 // its set's labels, and the set's members are listed in a ConfigMap, so any
-// machine can prune or delete them.
+// machine can prune or delete them. [Cluster.Sets], [Cluster.Status] and
+// [Cluster.Get] only read.
 //
 // Errors and reports name objects and field paths. Apart from a CRD's schema,
 // they hold no object's values unless [Set.ShowValues] asks for them, and never

@@ -20,6 +20,9 @@ type Request struct {
 	// Tentative tells a check that earlier steps of the run were not applied. A
 	// missing Namespace or custom kind is then a warning, and not an error.
 	Tentative bool
+	// OthersMayGo tells a check that other sets may be deleted first. A Namespace or CRD
+	// that stays only for their sake is then reported as deleted, with a note.
+	OthersMayGo bool
 	// Lock says where this machine's apply lock is, and how long to wait for it.
 	Lock engine.Config
 }
@@ -53,7 +56,7 @@ func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) 
 	case request.Delete:
 		report, err = c.deleteSet(ctx, request)
 	case request.Check:
-		report, err = c.planSet(ctx, request.Set, request.Tentative)
+		report, err = c.planSet(ctx, request)
 	default:
 		report, err = c.Apply(ctx, request.Set)
 	}

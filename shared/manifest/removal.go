@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -123,8 +124,11 @@ func (r *run) guard(ctx context.Context, d *removal, l leaving) error {
 	if err != nil {
 		return err
 	}
-	if neighbour != "" {
+	if neighbour != "" && !r.othersMayGo {
 		return spare("deleting %s would delete %s", d.ID, neighbour)
+	}
+	if neighbour != "" {
+		d.note = "it stays if it still holds " + neighbour
 	}
 	if d.is("Namespace") && !r.set.Cascade && (d.Adopted || wasMadeByOthers(d.live)) {
 		return spare("%s was there before the set (%s)", d.ID, r.advise(cascadeAdvice))
@@ -134,7 +138,10 @@ func (r *run) guard(ctx context.Context, d *removal, l leaving) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell what it holds: %w", err)
 	}
-	d.along = slices.DeleteFunc(along, func(h held) bool { return l.accounted[h.id] })
+	d.along = slices.DeleteFunc(along, func(h held) bool {
+		isAnotherSets := setOf(h).Name != "" && !r.owns(h) || h.GetLabels()[recordLabel] != ""
+		return l.accounted[h.id] || neighbour != "" && isAnotherSets && keepMark(h) == ""
+	})
 	switch marked := slices.IndexFunc(d.along, func(h held) bool { return keepMark(h) != "" }); {
 	case marked >= 0:
 		return spare("deleting %s would delete %s, which is marked %s", d.ID, d.along[marked].id, keepMark(d.along[marked]))
@@ -143,7 +150,7 @@ func (r *run) guard(ctx context.Context, d *removal, l leaving) error {
 	case d.isCRD() && !r.set.Cascade && len(d.along) > 0:
 		return spare("deleting %s would delete %d of its objects that are not the set's, such as %s (%s)", d.ID, len(d.along), d.along[0].id, r.advise(cascadeAdvice))
 	case !complete:
-		d.note = "it may hold more, of kinds that could not be listed"
+		d.note = cmp.Or(d.note, "it may hold more, of kinds that could not be listed")
 	}
 	return nil
 }

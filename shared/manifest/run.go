@@ -21,11 +21,11 @@ type run struct {
 	dryRun bool
 	// lenient is Request.Tentative.
 	lenient bool
-	// keepAll is Request.Keep.
-	keepAll  bool
-	deadline time.Time
-	mapper   *kubeapi.Mapper
-	record   *record
+	// keepAll and othersMayGo are Request.Keep and Request.OthersMayGo.
+	keepAll, othersMayGo bool
+	deadline             time.Time
+	mapper               *kubeapi.Mapper
+	record               *record
 	// existed means that the cluster had the record when the run began.
 	existed bool
 	// former is the record of Set.RenamedFrom, or nil.

@@ -20,6 +20,7 @@ func main() {
 	protocol.ServeIfAsked()
 	tasks := hosttask.Tasks()
 	tasks["manifest"] = manifesttask.Run
+	tasks["object_info"] = manifesttask.ObjectInfo
 	tasks["hcl"] = hcltask.Run
 	tasks["custom"] = customtask.Run
 	for _, name := range kind.Names() {

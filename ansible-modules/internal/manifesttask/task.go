@@ -1,4 +1,4 @@
-// Package manifesttask is the module ensure.core.manifest.
+// Package manifesttask is the modules ensure.core.manifest and ensure.core.object_info.
 package manifesttask
 
 import (
@@ -43,15 +43,15 @@ func (c *content) DecodeOption(value any) (err error) {
 // Run runs one task.
 func Run(ctx context.Context, request protocol.Request) (protocol.Result, error) {
 	var t task
+	if request.Args["kustomize"] != nil {
+		return protocol.Result{}, option.Errorf("kustomize", "is left out of the collection for its size; give the output of `kubectl kustomize` as content")
+	}
 	if err := t.options().Decode(request.Args); err != nil {
 		return protocol.Result{}, err
 	}
 	t.Check, t.Tentative, t.Delete = request.Check, request.Check, t.state == "absent"
-	// An empty variable must not select the default cluster, or another set.
-	for _, name := range []string{"kubeconfig", "context", "host", "namespace"} {
-		if request.Args[name] == "" {
-			return protocol.Result{}, option.Errorf(name, "is empty; omit it to use the default")
-		}
+	if err := refuseEmpty(request.Args); err != nil {
+		return protocol.Result{}, err
 	}
 	if err := errors.Join(t.Set.Validate(), t.read()); err != nil {
 		return protocol.Result{}, err
@@ -73,6 +73,16 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 		result.Diff = []protocol.Diff{{Prepared: report.Diff()}}
 	}
 	return result, err
+}
+
+// refuseEmpty keeps an empty variable from selecting the default cluster, or another set.
+func refuseEmpty(args map[string]any) error {
+	for _, name := range []string{"kubeconfig", "context", "host", "namespace"} {
+		if args[name] == "" {
+			return option.Errorf(name, "is empty; omit it to use the default")
+		}
+	}
+	return nil
 }
 
 func (t *task) read() (err error) {

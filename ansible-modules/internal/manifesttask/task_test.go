@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
@@ -102,6 +104,7 @@ func TestBadArgumentsFailBeforeAnyRequest(t *testing.T) {
 		"unless state is absent":   {"name": "a"},
 		"give only one":            {"name": "a", "content": object, "paths": "a.yaml"},
 		"content has no objects":   {"name": "a", "content": ""},
+		"kubectl kustomize":        {"name": "a", "kustomize": "overlay"},
 		"no file or folder":        {"name": "a", "paths": []any{}},
 		"did you mean":             {"name": "a", "content": object, "namespce": "x"},
 		"is empty; omit it":        {"name": "a", "content": object, "host": ""},
@@ -124,22 +127,51 @@ func TestPartialFailureIsBothChangedAndFailed(t *testing.T) {
 	}), `"changed":true`, `"failed":true`, "Service/default/partial")
 }
 
-func TestPageDocumentsEveryOption(t *testing.T) {
+func TestObjectInfoReadsWhatAnEarlierTaskMade(t *testing.T) {
+	lab, _ := newLab(t)
+	lab.UseCollection()
+	lab.Write("site.yml", `
+- hosts: localhost
+  gather_facts: false
+  module_defaults: {ensure.core.object_info: {api_version: v1, kind: Service, name: read}}
+  tasks:
+    - {ensure.core.object_info: {}, register: before}
+    - ensure.core.manifest:
+        name: read
+        recreate: [Service/read]
+        content: {apiVersion: v1, kind: Service, metadata: {name: read}, spec: {ports: [{port: 80}]}}
+    - {ensure.core.object_info: {wait_for: [spec.clusterIP]}, register: after}
+    - assert:
+        that:
+          - not before.exists and after is not changed
+          - after.exists != ansible_check_mode
+          - ansible_check_mode or after.object.spec.clusterIP is match("127.96.") and after.object.spec.ports[0].port == 80
+`)
+	play(lab, "site.yml", "--check")
+	play(lab, "site.yml")
+}
+
+func TestPagesDocumentEveryOption(t *testing.T) {
 	t.Parallel()
 	lab := testlab.New(t)
 	lab.UseCollection()
 	var pages map[string]struct {
 		Doc struct{ Options map[string]any }
 	}
-	if err := json.Unmarshal([]byte(lab.MustRun("ansible-doc", "--json", "ensure.core.manifest").Stdout), &pages); err != nil {
+	if err := json.Unmarshal([]byte(lab.MustRun("ansible-doc", "--json", "ensure.core.manifest", "ensure.core.object_info").Stdout), &pages); err != nil {
 		t.Fatal(err)
 	}
-	var want []string
-	for _, o := range new(task).options() {
-		want = append(want, o.Name)
-	}
-	slices.Sort(want)
-	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(pages["ensure.core.manifest"].Doc.Options))); diff != "" {
-		t.Errorf("-code +page:\n%s", diff)
+	for module, options := range map[string]option.Set{
+		"ensure.core.manifest":    new(task).options(),
+		"ensure.core.object_info": append(new(manifest.Query).Options(), new(manifest.Connection).Options()...),
+	} {
+		var want []string
+		for _, o := range options {
+			want = append(want, o.Name)
+		}
+		slices.Sort(want)
+		if diff := cmp.Diff(want, slices.Sorted(maps.Keys(pages[module].Doc.Options))); diff != "" {
+			t.Errorf("%s (-code +page):\n%s", module, diff)
+		}
 	}
 }

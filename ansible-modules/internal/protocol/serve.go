@@ -92,7 +92,7 @@ func find(tasks map[string]Task, kind string) (Task, error) {
 	if kind == "" {
 		return nil, option.Errorf("kind", "is required: one of %s", strings.Join(kinds, ", "))
 	}
-	if slices.Contains([]string{"manifest", "hcl", "custom"}, kind) {
+	if slices.Contains([]string{"manifest", "object_info", "hcl", "custom"}, kind) {
 		return nil, errors.New("the kind " + kind + " needs ensure-module-full")
 	}
 	if near := option.Suggest(kind, kinds); near != "" {

@@ -23,6 +23,9 @@ func changesOf(report manifest.Report, showValues bool) changes {
 		if result.Action == manifest.Unchanged {
 			continue
 		}
+		if result.Action == manifest.Deleted {
+			result.Note = "" // It may not hold until the apply, so it is given as a warning.
+		}
 		lines := []string{string(result.Action)}
 		if result.Recreated {
 			lines[0] = "recreated"
@@ -76,14 +79,13 @@ func (c changes) beyond(approved changes) changes {
 	return extra
 }
 
-// String is indented, which keeps Terraform from wrapping the lines.
 func (c changes) String() string {
-	var text []string
+	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(c)) {
-		text = append(text, fmt.Sprintf("  %-9s %s", c[name][0], name))
+		fmt.Fprintf(&text, "%-9s %s\n", c[name][0], name)
 		for _, line := range c[name][1:] {
-			text = append(text, "      "+line)
+			fmt.Fprintln(&text, "   ", line)
 		}
 	}
-	return strings.Join(text, "\n")
+	return indented(text.String())
 }

@@ -52,3 +52,8 @@ func (c *connection) reportFailure(diags *diag.Diagnostics, verb string, set man
 		diags.AddError(title("Cannot "+verb+" the set %s", set), err.Error())
 	}
 }
+
+// indented keeps Terraform from wrapping the lines.
+func indented(lines string) string {
+	return "  " + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n  ")
+}

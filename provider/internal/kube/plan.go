@@ -153,7 +153,12 @@ func (r *manifestResource) planUpdate(ctx context.Context, req resource.ModifyPl
 
 // check takes what is missing for the work of another resource, and does not warn of it.
 func (r *manifestResource) check(ctx context.Context, diags *diag.Diagnostics, cluster *manifest.Cluster, set manifest.Set) (manifest.Report, error) {
-	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Check: true, Tentative: true})
+	report, err := cluster.Perform(ctx, manifest.Request{Set: set, Check: true, Tentative: true, OthersMayGo: true})
+	for _, result := range report.Results {
+		if result.Action == manifest.Deleted && result.Note != "" {
+			report.Warnings = append(report.Warnings, result.ID.String()+": "+result.Note)
+		}
+	}
 	warn(diags, set.SetID, slices.DeleteFunc(report.Warnings, func(warning string) bool { return slices.Contains(report.Missing, warning) }))
 	return report, err
 }
@@ -191,11 +196,11 @@ func (r *manifestResource) previewDeletion(ctx context.Context, diags *diag.Diag
 	if err != nil || state.keeps() {
 		return
 	}
-	report, _ := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Check: true}) // The destroy reports any fault.
+	report, _ := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Check: true, OthersMayGo: true}) // The destroy reports any fault.
 	warn(diags, set.SetID, report.Warnings)
 	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool { return len(result.TakesAlong) == 0 })
 	if report.Changed() {
-		diags.AddWarning(title(doing+" the set %s deletes more than its members", set.SetID), changesOf(report, false).String())
+		diags.AddWarning(title(doing+" the set %s deletes more than its members", set.SetID), indented(report.Diff()))
 	}
 }
 

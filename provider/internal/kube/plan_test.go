@@ -108,7 +108,7 @@ func TestResourcesOfOneRunPrepareAndTakeEachOthersObjects(t *testing.T) {
 		t.Error("the object was recreated")
 	}
 	m.kube.Create(t, m.expand("/api/v1/namespaces/NS-app/secrets"), "metadata: {name: theirs}")
-	m.want(m.Plan("-destroy"), 2, "Destroying the set NS deletes more than its members", "Namespace/NS-app takes along 1 Secret")
+	m.want(m.Plan("-destroy"), 2, "Destroying the set NS deletes more than its members", "Namespace/NS-app takes along 1 Secret it stays if it still holds the record of the set NS-app/app")
 }
 
 func TestReadOnlyPlanIgnoresOutsideWrites(t *testing.T) {

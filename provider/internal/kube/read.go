@@ -73,7 +73,7 @@ func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, r
 	// such fault, so faults are left to the plan.
 	var report manifest.Report
 	if set.Objects, err = state.objects(); err == nil {
-		report, err = cluster.Plan(ctx, set)
+		report, err = cluster.Perform(ctx, manifest.Request{Set: set, Check: true, OthersMayGo: true})
 	}
 	if errors.Is(err, manifest.ErrUnreachable) {
 		r.connection.reportFailure(&resp.Diagnostics, "refresh", set.SetID, err)

@@ -35,7 +35,7 @@ options:
     description:
       - The manifest as YAML or JSON text, or as an object or a list of objects.
       - The C(file) lookup reads a file of the controller without templating it.
-        Give it C(rstrip=false), or a block of text at the end of the file loses its last newline.
+      - For a kustomization, give the output of C(kubectl kustomize), as from the C(pipe) lookup.
     type: raw
   paths:
     description: Files, and folders of C(.yaml), C(.yml) and C(.json) files at any depth, on the host of the task.
@@ -63,11 +63,24 @@ options:
   recreate:
     description:
       - Delete and create again an object whose immutable fields differ.
+      - Give V(true) for any, or a list of objects, each as C(Kind), C(Kind/name) or C(Kind/namespace/name).
       - Namespaces, CRDs, volumes and volume claims are never recreated.
-    type: bool
+    type: raw
     default: false
   takeover:
-    description: Move objects that belong to another set into this one.
+    description:
+      - Move objects that belong to another set into this one.
+      - Also let a manifest that keeps none of the set's members delete its Namespaces, CRDs and volume claims.
+    type: bool
+    default: false
+  prune:
+    description: Set to false to leave objects that have left the manifest in the cluster and in the set.
+    type: bool
+    default: true
+  cascade:
+    description:
+      - Delete a CRD that still has objects which are not the set's, and a Namespace that the set adopted,
+        with all that they hold.
     type: bool
     default: false
   wait:
@@ -75,7 +88,7 @@ options:
     type: bool
     default: false
   timeout:
-    description: How long the task may wait in all, for readiness, deletions, CRDs and webhooks.
+    description: How long the task may wait in all, for readiness, deletions, CRDs, webhooks and an unreachable server.
     type: str
     default: 5m
   show_values:
@@ -90,6 +103,10 @@ options:
   context:
     description: The context to use, in place of the current one.
     type: str
+  in_cluster:
+    description: Use the cluster and the service account of the Pod that the task runs in.
+    type: bool
+    default: false
   host:
     description: The URL of the API server. With it, no kubeconfig file is read.
     type: str
@@ -165,7 +182,7 @@ resources:
       description: The name.
       type: str
     action:
-      description: V(created), V(updated), V(unchanged) or V(deleted).
+      description: V(created), V(updated), V(unchanged), V(deleted), or V(kept) for one that only leaves the set.
       type: str
     changed:
       description: Whether the action is any but V(unchanged).
@@ -176,6 +193,15 @@ resources:
     recreated:
       description: Whether the update deleted the object and created it again.
       type: bool
+    taken_over:
+      description: Whether the update brought an object that existed into the set.
+      type: bool
+    takes_along:
+      description: The numbers of other objects, by kind, that its deletion deletes.
+      type: dict
+    note:
+      description: Why the object is kept, or what else there is to know about its deletion.
+      type: str
     fields:
       description: The C(path) of each updated field and, with O(show_values), its C(before) and C(after) as JSON.
       type: list
