@@ -1,10 +1,6 @@
 package manifest
 
-import (
-	"errors"
-
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
-)
+import "github.com/ensure-suite/terraform-provider-ensure/shared/option"
 
 // Options binds the settings that every front offers to s's fields.
 func (s *Set) Options() option.Set {
@@ -19,9 +15,10 @@ func (s *Set) Options() option.Set {
 			Doc: "Set to false to fail, and not repair, when someone else has changed a declared field."},
 		{Name: "create_only", Field: &s.CreateOnly,
 			Doc: "Create the objects that are missing, and neither change nor adopt those that exist."},
-		{Name: "recreate", Field: &recreateOption{s},
-			Doc: "Delete and create again an object whose immutable fields differ: true for any, or a list of objects, each as `Kind`, `Kind/name` or `Kind/namespace/name`. " +
-				"Namespaces, CRDs, volumes and volume claims are never recreated."},
+		{Name: "recreate", Field: &s.Recreate,
+			Doc: "Delete and create again an object whose immutable fields differ. Namespaces, CRDs, volumes and volume claims are never recreated."},
+		{Name: "recreate_only", Field: &s.RecreateOnly,
+			Doc: "Like `recreate`, but for these objects and no others, each as `Kind`, `Kind/name` or `Kind/namespace/name`."},
 		{Name: "takeover", Field: &s.Takeover,
 			Doc: "Move objects that belong to another set into this one, and let a manifest that keeps none of the set's members delete its Namespaces, CRDs and volume claims."},
 		{Name: "prune", Field: &s.Prune, Doc: "Set to false to leave objects that have left the manifest in the cluster and in the set."},
@@ -33,32 +30,6 @@ func (s *Set) Options() option.Set {
 		{Name: "show_values", Field: &s.ShowValues,
 			Doc: "Show values beside each changed field and in the server's errors, except those of a Secret. By default only field paths are shown, since any object may hold a secret."},
 	}
-}
-
-// recreateOption takes a boolean, or selectors.
-type recreateOption struct{ set *Set }
-
-func (o *recreateOption) DecodeOption(value any) error {
-	as := func(field any, value any) error {
-		return option.Set{{Name: "recreate", Field: field}}.Decode(map[string]any{"recreate": value})
-	}
-	if flags, ok := value.([]string); ok && len(flags) == 1 { // The command line gives a list.
-		value = flags[0]
-	}
-	if as(&o.set.Recreate, value) != nil && as(&o.set.RecreateOnly, value) != nil {
-		return errors.New("expected true, false, or a list of objects such as Job/migrate")
-	}
-	return nil
-}
-
-func (o *recreateOption) EncodeOption() any {
-	switch {
-	case len(o.set.RecreateOnly) > 0:
-		return o.set.RecreateOnly
-	case o.set.Recreate:
-		return true
-	}
-	return nil
 }
 
 // Options binds all of c's fields but Exec.

@@ -58,7 +58,9 @@ func (r *run) judgeImmutable(ctx context.Context, s *step, invalid error, paths 
 	case s.id.holdsData():
 		return fmt.Errorf("%w; it cannot change in place, and recreating it would lose data, so delete it yourself if you mean to", invalid)
 	case keep != "" && !named:
-		return fmt.Errorf("%w; it cannot change in place, and is marked %s, so %w", invalid, keep, option.Advice("name it in {recreate} to delete it and create it again"))
+		return fmt.Errorf("%w; it cannot change in place, and is marked %s, so %w", invalid, keep, option.Advice("name it in {recreate_only} to delete it and create it again"))
+	case len(r.set.RecreateOnly) > 0 && !named:
+		return fmt.Errorf("%w; it cannot change in place, so %w", invalid, option.Advice("add it to {recreate_only} to delete it and create it again"))
 	case !r.set.Recreate && !named:
 		return fmt.Errorf("%w; it cannot change in place, so %w", invalid, option.Advice("{allow recreate} to delete it and create it again"))
 	}

@@ -131,17 +131,17 @@ func TestRecreateCanNameItsObjects(t *testing.T) {
 	s := newSite(t)
 	immutable := func(value string) string { return secret("immutable: true, stringData: {key: " + value + "}") }
 	s.apply(job("", "job:1"), immutable("first"))
-	s.options.RecreateOnly = []string{"Job/migrate"}
+	s.options.Recreate, s.options.RecreateOnly = true, []string{"Job/migrate"}
 	if message := s.applyFails(job("", "job:2")+"\n---\n"+immutable("second"), "Secret/NS/login"); strings.Contains(message, "Job/") {
 		t.Errorf("the Job may be recreated: %s", message)
 	}
 	s.want(s.apply(job("", "job:2"), immutable("first")), "updated Job/NS/migrate (recreated)", "spec.template")
 
 	s.edit(secrets+"/login", `{"metadata": {"annotations": {"ensure-suite/keep": "true"}}}`)
-	s.options.Recreate = true
+	s.options.Recreate, s.options.RecreateOnly = true, nil
 	s.applyFails(immutable("second"), "is marked ensure-suite/keep: true, so name it in recreate")
 	s.options.RecreateOnly = []string{"secret", "Job/absent"}
-	s.wantWarning(s.apply(immutable("second")), `recreate has "Job/absent", which matches no object`)
+	s.wantWarning(s.apply(immutable("second")), `recreate_only has "Job/absent", which matches no object`)
 }
 
 func TestOurOwnWordsAreNeverHidden(t *testing.T) {

@@ -145,7 +145,7 @@ func (r *run) warnOfUnknownRecreations() {
 	for _, text := range r.set.RecreateOnly {
 		want, _ := parseSelector(text) // Validate has checked it.
 		if !slices.ContainsFunc(r.steps, func(s *step) bool { return want.matches(s.id) }) {
-			r.warn("%s %q, which matches no object of the manifest", r.advise("{recreate} has"), text)
+			r.warn("%s %q, which matches no object of the manifest", r.advise("{recreate_only} has"), text)
 		}
 	}
 }

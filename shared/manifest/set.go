@@ -77,7 +77,7 @@ type Set struct {
 	// Recreate deletes and creates an object whose immutable fields differ,
 	// unless it is a Namespace, a CRD, a volume or a volume claim, or is marked to be kept.
 	Recreate bool
-	// RecreateOnly allows that for the objects that these selectors match, even if they are marked.
+	// RecreateOnly allows that for the objects that these selectors match, even if they are marked, and for no others.
 	RecreateOnly []string
 	// Prune is true when nil. When false, members that leave the manifest stay, in the cluster and in the set.
 	Prune *bool
@@ -127,7 +127,7 @@ func (s Set) Validate() error {
 	}
 	for _, text := range s.RecreateOnly {
 		if _, err := parseSelector(text); err != nil {
-			problems = append(problems, fmt.Errorf("%w %q: %w", option.Advice("{recreate} has"), text, err))
+			problems = append(problems, fmt.Errorf("%w %q: %w", option.Advice("{recreate_only} has"), text, err))
 		}
 	}
 	_, err := parseIgnoreRules(s.IgnoreFields)

@@ -107,12 +107,6 @@ func (s Set) Decode(values map[string]any) error {
 func (s Set) Encode() map[string]any {
 	values := map[string]any{}
 	for _, o := range s {
-		if encoder, ok := o.Field.(interface{ EncodeOption() any }); ok {
-			if value := encoder.EncodeOption(); value != nil {
-				values[o.Name] = value
-			}
-			continue
-		}
 		field := reflect.ValueOf(o.Field).Elem()
 		if field.IsZero() {
 			continue

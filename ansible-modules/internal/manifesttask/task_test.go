@@ -138,7 +138,7 @@ func TestObjectInfoReadsWhatAnEarlierTaskMade(t *testing.T) {
     - {ensure.core.object_info: {}, register: before}
     - ensure.core.manifest:
         name: read
-        recreate: [Service/read]
+        recreate_only: [Service/read]
         content: {apiVersion: v1, kind: Service, metadata: {name: read}, spec: {ports: [{port: 80}]}}
     - {ensure.core.object_info: {wait_for: [spec.clusterIP]}, register: after}
     - assert:

@@ -147,7 +147,7 @@ func TestKustomizeRecreateByNameAndKeepOnDestroy(t *testing.T) {
 		m.Write("overlay/kustomization.yaml", "generatorOptions: {disableNameSuffixHash: true, immutable: true}\nconfigMapGenerator: [{name: a, literals: [key="+value+"]}]")
 	}
 	write("one")
-	m.resource("kustomize = \"overlay\"\n recreate = [\"ConfigMap/a\"]\n on_destroy = \"keep\"")
+	m.resource("kustomize = \"overlay\"\n recreate_only = [\"ConfigMap/a\"]\n on_destroy = \"keep\"")
 	m.Apply()
 	write("two")
 	m.want(m.Apply(), 0, `"ConfigMap/NS/a" = [ + "recreated", + "data", ]`)
@@ -158,12 +158,12 @@ func TestKustomizeRecreateByNameAndKeepOnDestroy(t *testing.T) {
 	}
 }
 
-func TestStateOfTheReleaseWithRecreatePlansNothing(t *testing.T) {
+func TestStateOfTheReleaseWithoutADigestPlansNothing(t *testing.T) {
 	m := newModule(t)
 	m.Write("app.yaml", configMap("a", ""))
 	current := m.Terraform
 	m.Terraform = m.Release().Terraform("terraform")
-	m.resource("recreate = true\n paths = [\"app.yaml\"]")
+	m.resource("paths = [\"app.yaml\"]")
 	m.Apply()
 	m.Terraform = current.Lab.Terraform("terraform")
 	m.MustRun("rm", "-r", ".terraform", ".terraform.lock.hcl")

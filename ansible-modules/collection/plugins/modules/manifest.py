@@ -63,10 +63,15 @@ options:
   recreate:
     description:
       - Delete and create again an object whose immutable fields differ.
-      - Give V(true) for any, or a list of objects, each as C(Kind), C(Kind/name) or C(Kind/namespace/name).
       - Namespaces, CRDs, volumes and volume claims are never recreated.
-    type: raw
+    type: bool
     default: false
+  recreate_only:
+    description:
+      - Like O(recreate), but for these objects and no others.
+      - Each is C(Kind), C(Kind/name) or C(Kind/namespace/name).
+    type: list
+    elements: str
   takeover:
     description:
       - Move objects that belong to another set into this one.

@@ -18,16 +18,11 @@ func addFlags(cmd *cobra.Command, options option.Set, connection *manifest.Conne
 	names = append(names, "namespace", "timeout", "kubeconfig", "context", "in_cluster")
 	options = slices.DeleteFunc(slices.Concat(options, connection.Options()), func(o option.Option) bool { return !slices.Contains(names, o.Name) })
 
-	// AddOptions knows no short flags, and none with an optional value, so its flags are copied.
+	// AddOptions knows no short flags, so its flags are copied.
 	var plain cobra.Command
 	flags := cli.AddOptions(&plain, options)
 	plain.Flags().VisitAll(func(flag *pflag.Flag) {
 		flag.Shorthand = map[string]string{"namespace": "n", "kustomize": "k"}[flag.Name]
-		if flag.Name == "recreate" {
-			var list pflag.FlagSet
-			list.StringSlice(flag.Name, nil, "")
-			flag.Value, flag.NoOptDefVal = list.Lookup(flag.Name).Value, "true"
-		}
 		cmd.Flags().AddFlag(flag)
 	})
 	return func() error {

@@ -20,7 +20,7 @@ const clusterHelp = `
 The cluster is that of --kubeconfig, else of KUBECONFIG, else of ~/.kube/config.`
 
 var (
-	compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "takeover", "prune", "show_values"}
+	compareFlags = []string{"ignore_fields", "force_conflicts", "create_only", "recreate", "recreate_only", "takeover", "prune", "show_values"}
 	lockFlags    = []string{"state_file", "lock_file", "lock_timeout"}
 )
 
