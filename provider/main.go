@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -33,9 +34,7 @@ func main() {
 	if *attach {
 		options = append(options, tf6server.WithManagedDebug())
 	} else {
-		// A SIGTERM to Terraform's process group must not end the provider between a
-		// write and its answer. Terraform stops it once the answers are stored.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM)
+		outliveSIGTERM()
 	}
 	// The framework makes much garbage on a small heap, which the default would collect for a third of the time.
 	if os.Getenv("GOGC") == "" {
@@ -44,4 +43,18 @@ func main() {
 	if err := tf6server.Serve("registry.terraform.io/ensure-suite/ensure", func() tfprotov6.ProviderServer { return server }, options...); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// outliveSIGTERM keeps a signal to Terraform's process group from ending the
+// provider between a write and its answer. It then lasts as long as Terraform.
+func outliveSIGTERM() {
+	terraform, terminated := os.Getppid(), make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
+	go func() {
+		<-terminated
+		for os.Getppid() == terraform {
+			time.Sleep(100 * time.Millisecond)
+		}
+		os.Exit(1)
+	}()
 }

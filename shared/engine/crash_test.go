@@ -117,7 +117,7 @@ type scenario func(*rig) engine.Request
 
 func mixedBatch(r *rig) engine.Request {
 	r.apply(file("claimed", "1"), file("gone", "gone"))
-	for _, name := range []string{"replaced", "edited", "private", "was-file", "old/sub/a", "old/caf\xe9", "shut/f"} {
+	for _, name := range []string{"replaced", "edited", "private", "was-file", "old/sub/a", "old/caf\xe9", "shut/f", "narrow/f"} {
 		r.Write(name, "old "+name+"\n")
 	}
 	r.must(os.Link(r.Write("linked", "a long first version\n"), r.Path("twin")))
@@ -129,7 +129,8 @@ func mixedBatch(r *rig) engine.Request {
 		file("claimed", "2"), file("replaced", "new", "mode", "0640", "backup", true), line("edited", "k 1", "validate", "true %s"),
 		file("linked", "short\n", "in_place", true), file("new/deep/f", "new"), of("link", "moved", "target", "replaced"),
 		of("link", "link", "target", "edited"), of("file", "gone", "state", "absent", "backup", true), of("mode", "private", "mode", "0600"),
-		of("dir", "old", "state", "absent", "recursive", true), of("dir", "shut", "mode", "0555"), file("shut/f", "new"),
+		of("dir", "old", "state", "absent", "recursive", true), of("dir", "shut", "mode", "0555"), of("dir", "narrow", "mode", "0750"),
+		file("shut/f", "new"),
 		of("link", "was-file", "target", "edited", "force", true), file("was-link", "new", "follow", false, "backup", true),
 	)
 }
@@ -242,7 +243,7 @@ func TestKillAtEveryChange(t *testing.T) {
 		want := undisturbed(t, setUp)
 		for at, change := range want.changes {
 			if at == len(want.changes)-1 && change == "sync state.json.intent" {
-				continue // the log is empty, so the create has ended
+				continue // the create has ended, which is TestDestroyNamesAnOriginalThatALostTokenHolds
 			}
 			t.Run(fmt.Sprintf("%s/%d %s", name, at+1, change), func(t *testing.T) {
 				t.Parallel()
@@ -357,6 +358,22 @@ func TestTheReleaseCannotLoseAnInterruptedRunsOriginal(t *testing.T) {
 	_, err = r.engine.Destroy(t.Context(), engine.Instance{Token: "second", Receipt: report.Receipt}, false)
 	r.must(err)
 	r.wantFile("conf", "Port 22\nUser me\n")
+}
+
+func TestDestroyNamesAnOriginalThatALostTokenHolds(t *testing.T) {
+	r := newRig(t)
+	request := createLine(r)
+	var report engine.Report
+	for _, token := range []string{"lost", "another"} {
+		var err error
+		request.Instance = &engine.Instance{Token: token}
+		report, err = r.engine.Apply(t.Context(), request)
+		r.must(err)
+	}
+	report, err := r.engine.Destroy(t.Context(), engine.Instance{Token: "another", Receipt: report.Receipt}, false)
+	r.must(err)
+	_, original, _ := strings.Cut(strings.Join(report.Warnings, ""), "what it replaced is in ")
+	r.want("the original", strings.Contains(r.Read(original), "Port 22"), true)
 }
 
 func TestLogOfANewerReleaseOrAnotherUserIsRefused(t *testing.T) {

@@ -106,6 +106,15 @@ func TestOnlyAChangeWaitsForAForeignLock(t *testing.T) {
 	r.wantFile("d/f", "y")
 }
 
+func TestAWaitThatNobodyHearsIsAWarning(t *testing.T) {
+	r := newRig(t)
+	r.configure(engine.Config{QueueTimeout: 1500 * time.Millisecond})
+	defer r.holdDir("d").Close()
+	report, err := r.try(file("d/f", ""))
+	r.want("timed out", errors.Is(err, lock.ErrQueueTimeout), true)
+	r.want("warned", strings.Contains(strings.Join(report.Warnings, ""), "holds the kernel lock on "+r.Path("d")), true)
+}
+
 func TestOthersMayLockAboveASlowWrite(t *testing.T) {
 	r := newRig(t)
 	r.Write("d/f", "old")

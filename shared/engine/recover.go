@@ -21,7 +21,8 @@ func (w *write) recover(ctx context.Context) (err error) {
 		w.dirs = slices.Concat(w.dirs, left.Dirs(), w.store.dirs())
 		w.unrecovered = w.turn.Try(w.dirs)
 	}
-	if w.state, err = w.store.load(); err != nil || left == nil {
+	w.state, err = w.store.load()
+	if err != nil || left == nil {
 		return err
 	}
 	unmade := left.Unmade()

@@ -40,7 +40,8 @@ func (f *stateFile) load() (changed bool, err error) {
 	case f.raw != nil && bytes.Equal(data, f.raw):
 		entries = f.entries
 	default:
-		if entries, err = state.Parse(data); err != nil {
+		entries, err = state.Parse(data)
+		if err != nil {
 			return false, fmt.Errorf("cannot use the state file %s: %w", f.path, err)
 		}
 	}

@@ -53,7 +53,8 @@ func (w *write) lock(ctx context.Context) error {
 		if err := w.turn.Wait(w.announcing(ctx), w.dirs, time.Now().Add(w.config.QueueTimeout)); err != nil {
 			return err
 		}
-		if w.log, err = w.enter(ctx, true); err != nil {
+		w.log, err = w.enter(ctx, true)
+		if err != nil {
 			return err
 		}
 		w.entered = true

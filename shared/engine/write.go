@@ -55,7 +55,7 @@ func (w *write) run(ctx context.Context) (err error) {
 	if err := w.recover(ctx); err != nil {
 		return err
 	}
-	if err := w.makePlan(ctx); err != nil {
+	if err := w.makePlan(); err != nil {
 		return err
 	}
 	if err := w.lockDirs(); err != nil || w.isNoOp() {
@@ -73,7 +73,7 @@ func (w *write) run(ctx context.Context) (err error) {
 	return w.record(ctx)
 }
 
-func (w *write) makePlan(ctx context.Context) (err error) {
+func (w *write) makePlan() (err error) {
 	w.plan, w.report, err = w.operation.plan(w.state)
 	if err == nil {
 		w.batch, w.updates = w.plan.Changes, intent.Updates(w.state, w.plan.Entries)

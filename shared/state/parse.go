@@ -52,10 +52,11 @@ func Parse(data []byte) (*File, error) {
 // resembles reports whether data may once have been a state file. What a crash
 // leaves of one is empty, or zeros, or its start.
 func resembles(data []byte) bool {
-	text := strings.Join(strings.Fields(strings.ReplaceAll(string(data[:min(len(data), 1024)]), "\x00", "")), "")
-	text = strings.TrimLeft(text, "\xff\xfe")
-	hasField := strings.Contains(text, `"resources"`) || strings.Contains(text, `"applied_at"`)
-	return strings.HasPrefix(`{"version":1,"applied_at"`, text) || strings.HasPrefix(text, "{") && hasField
+	const usualStart = `{"version":1,"applied_at"`
+	start := strings.ToValidUTF8(string(data[:min(len(data), 1024)]), "")
+	start = strings.Join(strings.Fields(strings.ReplaceAll(start, "\x00", "")), "")
+	hasField := strings.Contains(start, `"resources"`) || strings.Contains(start, `"applied_at"`)
+	return strings.HasPrefix(usualStart, start) || strings.HasPrefix(start, "{") && hasField
 }
 
 // decodeInPieces reads a large file on all cores, if it has an entry on each line
@@ -78,7 +79,8 @@ func decodeInPieces(data []byte) *File {
 	for more := true; more; {
 		text, piece := body, &File{}
 		end := bytes.Index(body[min(pieceSize, len(body)):], []byte(entrySeparator))
-		if more = end >= 0; more {
+		more = end >= 0
+		if more {
 			text, body = body[:pieceSize+end], body[pieceSize+end+len(entrySeparator):]
 		}
 		pieces = append(pieces, piece)

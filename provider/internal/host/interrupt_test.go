@@ -29,7 +29,7 @@ func TestInterruptedApplyLosesNoOriginal(t *testing.T) {
 			return n
 		}
 
-		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGTERM} {
+		for range 2 {
 			apply := tf.Command(tf.Program, "apply", "-auto-approve")
 			apply.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 			before, ended := replaced(), make(chan error, 1)
@@ -40,7 +40,7 @@ func TestInterruptedApplyLosesNoOriginal(t *testing.T) {
 			for len(ended) == 0 && replaced() < before+3 {
 				time.Sleep(200 * time.Microsecond)
 			}
-			_ = syscall.Kill(-apply.Process.Pid, signal)
+			_ = syscall.Kill(-apply.Process.Pid, syscall.SIGTERM)
 			<-ended
 		}
 

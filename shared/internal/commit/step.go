@@ -70,6 +70,8 @@ func (s Step) Made() bool {
 	switch {
 	case err != nil:
 		return false
+	case s.Type == fsys.Dir && s.Action == setAttrs:
+		return now.Attrs == s.After || now.Attrs == s.openAttrs()
 	case s.Type == fsys.Dir:
 		return (now.Type == fsys.Dir) != (s.Action == remove)
 	case s.Action == setAttrs:

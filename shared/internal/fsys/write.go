@@ -53,7 +53,8 @@ func (n NewFile) Create(ctx context.Context, content io.Reader) (err error) {
 	if err == nil {
 		err = Sync(file)
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = Remove(n.Path, File)
 	}
 	return err
@@ -73,7 +74,8 @@ func fill(ctx context.Context, file *os.File, content io.Reader) error {
 		if readErr != nil {
 			return readErr
 		}
-		if unsynced += n; unsynced >= syncEvery {
+		unsynced += n
+		if unsynced >= syncEvery {
 			if err := Sync(file); err != nil {
 				return err
 			}
@@ -125,9 +127,9 @@ func Overwrite(path, from string, attrs Attrs) error {
 	return Sync(file)
 }
 
-// BeforeChange is called before each system call that changes the disk, which
+// BeforeChange is told the verb and path of each call that changes the disk, which
 // is not made if it returns an error. Tests replace it.
-var BeforeChange = func(op, path string) error { return nil }
+var BeforeChange = func(string, string) error { return nil }
 
 // Write adds data to an open file.
 func Write(file *os.File, data []byte) error {

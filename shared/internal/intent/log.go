@@ -83,7 +83,8 @@ func (l *Log) Read() (intent *Intent, own bool, err error) {
 		return nil, false, nil
 	}
 	recorded, _ := fsys.Lstat(l.stateFile)
-	if own = log.UID == os.Geteuid(); !own && log.UID != recorded.UID && log.UID != 0 {
+	own = log.UID == os.Geteuid()
+	if !own && log.UID != recorded.UID && log.UID != 0 {
 		return nil, false, fmt.Errorf("%s belongs to user %d, and not to the state file's owner; remove it", l.file.Name(), log.UID)
 	}
 	if log.Size == 0 {

@@ -17,8 +17,12 @@ import (
 // another is a successor: the earlier tokens go, and the origin passes to it.
 func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	next.Tokens = []string{p.instance.Token}
-	if prior.Digest == next.Digest {
-		next.Tokens = slices.Compact(slices.Sorted(slices.Values(append(next.Tokens, prior.Tokens...))))
+	switch { // tokens stand in the order in which they came
+	case prior.Digest != next.Digest:
+	case slices.Contains(prior.Tokens, p.instance.Token):
+		next.Tokens = prior.Tokens
+	default:
+		next.Tokens = slices.Concat(prior.Tokens, next.Tokens)
 	}
 	if prior.Origin == nil {
 		prior = p.receipted(s)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
@@ -35,6 +36,11 @@ func (p *planner) undo(entries []state.Entry) error {
 		}
 		t := p.target(node)
 		c, isLast := p.withdraw(t, entry.Claims[0])
+		// An earlier token may be of a create that a killed Terraform never stored.
+		if !isLast && p.instance.Revert && slices.Index(c.Tokens, p.instance.Token) > 0 && c.Origin != nil && c.Origin.Saved != "" {
+			p.warn("%s is left as it is, since an earlier resource of %s claims it too. If that one was lost with a killed apply, "+
+				"what it replaced is in %s", t.Path, c.Manager, filepath.Join(p.OriginalsDir, c.Origin.Saved))
+		}
 		if !isLast || !p.instance.Revert && !p.instance.Delete {
 			continue
 		}

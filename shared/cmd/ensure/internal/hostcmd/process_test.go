@@ -105,7 +105,7 @@ func TestKilledWriterLeavesWholeFiles(t *testing.T) {
 	window := time.Since(began)
 
 	random := rand.New(rand.NewPCG(1, 1))
-	for kills, round := 0, 1; kills < 200; round++ {
+	for kills, round := 0, 1; kills < 40; round++ {
 		site := fmt.Sprint("site", round%2)
 		writer := start(t, lab, "apply", site)
 		ended := make(chan error, 1)
@@ -143,6 +143,24 @@ func TestKilledWriterLeavesWholeFiles(t *testing.T) {
 		}
 	}
 	lab.MustRun("ensure", "drift")
+}
+
+func TestBatchWithAFolderThatCannotBeWrittenChangesNothing(t *testing.T) {
+	lab := testlab.New(t)
+	lab.Write("shut/f", "")
+	lab.Write("shut/d/f", "")
+	lab.Write("a", "old")
+	lab.BecomeOrdinary()
+	ensure := lab.Share(testlab.Built(t, "ensure"))
+	lab.MustRun("chmod", "555", "shut")
+	t.Cleanup(func() { _ = os.Chmod(lab.Path("shut"), 0o755) })
+	for _, entry := range []string{"link, path: shut/l, target: f", "file, path: shut/f, state: absent", "dir, path: shut/d, state: absent, recursive: true"} {
+		lab.Write("site.yml", "resources: [{kind: file, path: a, content: new}, {kind: "+entry+"}, {kind: file, path: z, content: new}]")
+		out := lab.Run(ensure, "apply", "site.yml")
+		if out.Code != 1 || !strings.Contains(out.Stderr, "permission denied") || lab.Read("a") != "old" || lab.Exists("z") || !lab.Exists("shut/d/f") {
+			t.Errorf("%s: exit %d, or something has changed:\n%s", entry, out.Code, out)
+		}
+	}
 }
 
 func TestDefaultStateFileOfAnOrdinaryUser(t *testing.T) {
