@@ -25,7 +25,7 @@ func (w *write) recover(ctx context.Context) (err error) {
 	if err != nil || left == nil {
 		return err
 	}
-	unmade := left.Unmade()
+	unmade := commit.Unmade(left.Steps)
 	if own && w.unrecovered == nil {
 		var warnings []string
 		unmade, warnings = commit.Recover(left.Steps, left.Staged != nil)
@@ -76,7 +76,7 @@ func (e *Engine) look(ctx context.Context, s *store) (file *state.File, leave fu
 		return nil, nil, err
 	}
 	if left != nil {
-		file = file.With(left.Entries(file, left.Unmade()))
+		file = file.With(left.Entries(file, commit.Unmade(left.Steps)))
 	}
 	return file, func() { e.leave(log) }, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
@@ -63,9 +64,9 @@ func (s Step) openAttrs() fsys.Attrs {
 	return s.After
 }
 
-// Made reports whether an interrupted run, which had staged everything, made
+// made reports whether an interrupted run, which had staged everything, made
 // the change.
-func (s Step) Made() bool {
+func (s Step) made() bool {
 	now, err := fsys.Lstat(string(s.Path))
 	switch {
 	case err != nil:
@@ -85,24 +86,41 @@ func (s Step) Made() bool {
 	return now.Inode != s.Inode && !exists(s.hidden(tempSuffix))
 }
 
+// Unmade returns the paths that an interrupted run did not change. A directory
+// that was to be closed to its owner counts only once all in it is changed, or no
+// later run could finish.
+func Unmade(steps []Step) map[string]bool {
+	unmade, unfinished := map[string]bool{}, map[string]bool{}
+	for _, s := range slices.Backward(steps) {
+		path := string(s.Path)
+		if !s.made() || unfinished[path] && s.After != s.openAttrs() {
+			unmade[path] = true
+		}
+		if unmade[path] || unfinished[path] {
+			unfinished[filepath.Dir(path)] = true
+		}
+	}
+	return unmade
+}
+
 // Recover settles the steps of an interrupted run, and returns the paths that
 // it did not change. It makes no change that the run had not begun. It does what
 // it can: a path that is out of reach must not stop every later run.
 func Recover(steps []Step, staged bool) (unmade map[string]bool, warnings []string) {
-	unmade = map[string]bool{}
+	unmade = Unmade(steps)
 	for _, s := range slices.Backward(steps) {
-		made := staged && s.Made()
+		path := string(s.Path)
 		if warning := s.rescue(); warning != "" {
 			warnings = append(warnings, warning)
 		}
 		// A directory is removed last of all, by settle, and only if it is empty.
 		removesDir := staged && s.Type == fsys.Dir && s.Action == remove
-		err := s.settle(made || removesDir)
-		if err != nil && !removesDir {
+		err := s.settle(staged && !unmade[path] || removesDir)
+		switch {
+		case removesDir && err == nil:
+			delete(unmade, path)
+		case !removesDir && err != nil:
 			warnings = append(warnings, "cannot clear up after an interrupted run: "+err.Error())
-		}
-		if !made && (!removesDir || err != nil) {
-			unmade[string(s.Path)] = true
 		}
 	}
 	return unmade, warnings

@@ -126,17 +126,6 @@ func (i *Intent) Dirs() (dirs []string) {
 	return dirs
 }
 
-// Unmade returns the paths that the write did not change. It changes nothing.
-func (i *Intent) Unmade() map[string]bool {
-	unmade := map[string]bool{}
-	for _, step := range i.Steps {
-		if !step.Made() {
-			unmade[string(step.Path)] = true
-		}
-	}
-	return unmade
-}
-
 // Entries returns what the state file lacks of the changes that were made.
 //
 // Terraform tries a create again under another token. So the new token is left
