@@ -124,11 +124,10 @@ func BenchmarkPlaybooks(b *testing.B) {
 				return ansibleContender(b, style, 100, run == "first", append(more, link.setup)...)
 			}
 			title := fmt.Sprintf(", %s, %s run", link.name, run)
-			// Stock comes first, so that a ratio is the share of its time that another takes.
 			b.Run("builtin/"+link.name+"/"+run, func(b *testing.B) {
 				race{workload: "100 builtin tasks" + title, rounds: link.rounds, contenders: []contender{
-					play(b, "ansible.builtin").called("stock"),
 					play(b, "ansible.builtin", throughSession).called("unmodified, through the session"),
+					play(b, "ansible.builtin").called("stock"),
 					play(b, "ensure.core", throughSession).called("as ensure.core, through the session"),
 					play(b, "debug").unlike().called("100 debug tasks"),
 				}}.run(b)

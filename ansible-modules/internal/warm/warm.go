@@ -1,5 +1,5 @@
 // Package warm runs a module's payload in a fork of a Python that has already
-// started. server.py is that Python. It needs Linux.
+// started. python/ holds its code. It needs Linux.
 package warm
 
 import (

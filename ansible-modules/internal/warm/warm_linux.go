@@ -3,7 +3,7 @@ package warm
 import (
 	"bufio"
 	"bytes"
-	_ "embed" // for the server
+	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -20,8 +20,8 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/terminal"
 )
 
-//go:embed server.py
-var server []byte
+//go:embed python/*.py
+var sources embed.FS
 
 var errNotTaken = errors.New("no warm Python took it: Python is older than 3.8 or starts threads, or the task has its own module_utils")
 
@@ -73,24 +73,41 @@ func (j Job) start(address *net.UnixAddr, k key, environment []string) error {
 		return err
 	}
 	defer lifeline.Close()
-	socket, socketErr := listener.File()
-	defer socket.Close()
-	source, sourceErr := memoryFile(server)
-	defer source.Close()
-	compiled, compiledErr := memoryFile(nil)
-	defer compiled.Close()
-	bounds := j.archive()
-	zipped, zipErr := base64.StdEncoding.AppendDecode(nil, j.Script[bounds[0]:bounds[1]])
-	archive, archiveErr := memoryFile(zipped)
-	defer archive.Close()
-	if err := errors.Join(socketErr, sourceErr, compiledErr, zipErr, archiveErr); err != nil {
+	socket, err := listener.File()
+	if err != nil {
 		return err
 	}
+	defer socket.Close()
+	bounds := j.archive()
+	zipped, err := base64.StdEncoding.AppendDecode(nil, j.Script[bounds[0]:bounds[1]])
+	if err != nil {
+		return err
+	}
+	var files [3]*os.File
+	for i, content := range [][]byte{serverScript(), nil, zipped} {
+		files[i], err = memoryFile(content)
+		if err != nil {
+			return err
+		}
+		defer files[i].Close()
+	}
+	script, compiled, archive := files[0], files[1], files[2]
 
 	cmd := exec.Command(j.Python[0], j.Python[1:]...)
-	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, source, []*os.File{socket, lifeline, compiled, archive}
+	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, script, []*os.File{socket, lifeline, compiled, archive}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd.Start()
+}
+
+// serverScript loads the sources as modules. It first takes the task's directory
+// off the search path, so that no file there stands in for the standard library.
+func serverScript() []byte {
+	script := []byte("import sys\ndel sys.path[0]\n")
+	for _, name := range []string{"ensure_imports", "ensure_script", "ensure_server"} {
+		source, _ := sources.ReadFile("python/" + name + ".py")
+		script = fmt.Appendf(script, "sys.modules[%[1]q] = module = type(sys)(%[1]q)\nexec(%+[2]q, vars(module))\n", name, source)
+	}
+	return script
 }
 
 func memoryFile(content []byte) (*os.File, error) {

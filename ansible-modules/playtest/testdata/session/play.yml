@@ -6,6 +6,7 @@
   tasks:
     - {import_tasks: tasks.yml, vars: {ansible_pipelining: true}}
     - {import_tasks: tasks.yml, vars: {ansible_pipelining: false}}
+    - {name: litter, probe: {litter: "{{ out }}"}}
     - {name: upload, copy: {src: "{{ work }}/large", dest: "{{ out }}/large", mode: preserve}}
     - {name: download, fetch: {src: "{{ out }}/large", dest: "{{ out }}/fetched", flat: true}}
     - {name: async, command: echo later, async: 60, poll: 1}

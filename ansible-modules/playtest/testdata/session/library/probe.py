@@ -1,6 +1,7 @@
 #!/usr/bin/python
 """Reports what a module finds around it, and then spoils all that it can for the next one."""
 
+import atexit
 import json
 import locale
 import os
@@ -8,6 +9,7 @@ import platform
 import resource
 import signal
 import sys
+import tempfile
 import time
 
 from ansible.module_utils.basic import AnsibleModule
@@ -45,8 +47,17 @@ def surroundings():
     }
 
 
+def litter(folder):
+    """Leaves work for the end of the interpreter."""
+    global unflushed, temporary
+    unflushed = open(os.path.join(folder, "unflushed"), "w")  # noqa: SIM115
+    unflushed.write("text")
+    temporary = tempfile.NamedTemporaryFile(dir=folder)  # noqa: SIM115
+    atexit.register(os.mkdir, os.path.join(folder, "at exit"))
+
+
 def main():
-    module = AnsibleModule({"end": {}, "report": {}}, supports_check_mode=True)
+    module = AnsibleModule({"end": {}, "report": {}, "litter": {}}, supports_check_mode=True)
     if module.params["report"]:
         with open(f"/proc/{os.getppid()}/stat") as supervisor, open(module.params["report"], "w") as report:
             report.write(supervisor.read().rpartition(")")[2].split()[1])
@@ -55,6 +66,8 @@ def main():
         sys.exit(3)
     if module.params["end"] == "signal":
         os.kill(os.getpid(), signal.SIGKILL)
+    if module.params["litter"]:
+        litter(module.params["litter"])
     found = surroundings()
     json.spoiled = AnsibleModule.spoiled = True
     os.environ["SPOILED"] = "yes"

@@ -1,42 +1,26 @@
-"""A Python that forks for each task, and runs Ansible's payload unchanged in the fork.
-
-It holds imports and compiled code. No module runs in it, and no task's arguments enter it, so there is nothing for one
-task to leave for the next. It reads no option: warm_linux.go starts it with four files open.
-"""
+"""What the warm Python keeps loaded, and how it knows that a new Python would load the same."""
 
 from __future__ import annotations
 
-import sys
-
-del sys.path[0]  # the task's directory, whose files must not stand in for the standard library
-
 import _imp
-import array
-import base64
-import builtins
 import contextlib
 import fcntl
 import functools
-import gc
 import hashlib
 import importlib
 import io
-import json
 import marshal
 import os
-import select
-import signal
 import site
-import socket
 import struct
-import termios
+import sys
 import types
 import zipfile
 import zipimport
 from typing import IO
 
-LISTENER, LIFELINE, COMPILED, ARCHIVE = 3, 4, 5, 6
-IDLE_SECONDS = 300
+# warm_linux.go starts Python with these files open.
+COMPILED, ARCHIVE = 5, 6
 MAX_COMPILED = 48 << 20
 
 # What most modules import. Whatever one of them reads from the host on import must be part of `versions`.
@@ -53,6 +37,12 @@ SYSTEM_FILES = """
     /etc/localtime /etc/nsswitch.conf /etc/ld.so.cache /etc/ld.so.preload /usr/lib/locale /usr/lib/locale/locale-archive
     /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/crypto-policies/config /etc/selinux/config /etc/os-release
 """.split()  # noqa: SIM905
+
+
+def preload() -> None:
+    for name in PRELOADED:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
 
 
 class Compiled:
@@ -130,7 +120,7 @@ class Common:
                 module.__path__[:] = [path.replace(self.ROOT, root) for path in module.__path__]
                 folder = os.path.dirname(folder)
             module.__file__ = spec.origin = file
-            module.__loader__ = spec.loader = loader(folder)
+            module.__loader__ = spec.loader = loader(folder)  # type: ignore[assignment]
 
 
 def files_in_use() -> set[str]:
@@ -156,100 +146,3 @@ def versions(paths: set[str]) -> list[object]:
         except OSError:
             found.append(None)
     return found
-
-
-def serve() -> tuple[socket.socket, Common]:
-    """Returns only in a fork, with the connection of one task."""
-    for name in PRELOADED:
-        with contextlib.suppress(ImportError):
-            importlib.import_module(name)
-    common, compiled = Common(), Compiled()
-    sys.meta_path.insert(0, common)
-    if len(os.listdir("/proc/self/task")) > 1:
-        os._exit(1)
-    paths = files_in_use()
-    loaded = versions(paths)
-    listener = socket.socket(fileno=LISTENER)
-    listener.setblocking(True)
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-
-    while select.select([LISTENER, LIFELINE], [], [], IDLE_SECONDS)[0] == [LISTENER]:
-        task = listener.accept()[0]
-        _, uid, _ = struct.unpack("iII", task.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
-        if uid == os.geteuid():
-            if versions(paths) != loaded:
-                listener.close()  # before the task, whose next step is to take its name
-                break
-            compiled.learn()
-            gc.freeze()  # or each fork's collector would copy every page
-            if os.fork() == 0:
-                listener.close()
-                os.close(LIFELINE)
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                return task, common
-        task.close()
-    os._exit(0)
-
-
-def supervise(task: socket.socket, common: Common) -> tuple[bytes, str]:
-    """Returns only in a second fork, which has the task's files. The first tells the task how that ended."""
-    files = array.array("i")
-    files.frombytes(task.recvmsg(1, socket.CMSG_LEN(3 * files.itemsize))[1][0][2])
-    with task.makefile("rb") as requests:
-        request = json.loads(requests.readline())
-        script = requests.read(request["size"])
-        if not common.is_in(base64.b64decode(script[slice(*request["archive"])])):
-            os._exit(0)
-        task.sendall(b"\n")
-        if not requests.read(1):
-            os._exit(0)
-    if child := os.fork():
-        for file in files:
-            os.close(file)
-        with contextlib.suppress(OSError):
-            task.sendall(b"%d\n" % os.waitpid(child, 0)[1])
-        os._exit(0)
-
-    task.close()
-    os.setsid()
-    for number, file in enumerate(files):
-        os.dup2(file, number)
-        os.close(file)
-    if request["terminal"]:
-        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    for name, value in request["environment"].items():
-        os.environb[name.encode()] = base64.b64decode(value)
-    return script, os.fsdecode(base64.b64decode(request["path"]))
-
-
-def reopen(name: str, number: int, mode: str) -> None:
-    """Makes a standard stream as Python does when it starts, for the file that is there."""
-    old = getattr(sys, name)
-    unbuffered = old.write_through and mode == "wb"
-    file = open(number, mode, 0 if unbuffered else -1, closefd=False)  # noqa: SIM115
-    by_line = not unbuffered and (number == 2 or file.isatty())
-    stream = io.TextIOWrapper(file, old.encoding, old.errors, "\n", by_line, old.write_through)
-    stream.mode = mode[0]  # type: ignore[misc]
-    setattr(sys, name, stream)
-    setattr(sys, f"__{name}__", stream)
-
-
-def run(script: bytes, path: str) -> None:
-    """Does what `python PATH` does, or `python` with the script on standard input."""
-    reopen("stdin", 0, "rb")
-    reopen("stdout", 1, "wb")
-    reopen("stderr", 2, "wb")
-    sys.argv = [path]
-    sys.path.insert(0, path and os.path.dirname(os.path.realpath(path)))
-    main = types.ModuleType("__main__")
-    vars(main).update(__file__=path or "<stdin>", __cached__=None, __builtins__=builtins)
-    sys.modules["__main__"] = main
-    try:
-        exec(compile(script, path or "<stdin>", "exec", dont_inherit=True), vars(main))
-    except Exception as error:
-        without_ours = error.__traceback__ and error.__traceback__.tb_next
-        sys.excepthook(type(error), error.with_traceback(without_ours), without_ours)
-        sys.exit(1)
-
-
-run(*supervise(*serve()))
