@@ -44,6 +44,7 @@ func TestEditsKeepTheFilesStyle(t *testing.T) {
 		{"a.yml", "a: 1\n", "cert", `"one\ntwo\n"`, "a: 1\ncert: |\n  one\n  two\n"},
 		{"a.yml", "a: !vault |\n  x\nb: !Ref c\n", "a", `1`, "a: 1\nb: !Ref c\n"},
 		{"a.yml", "a: |\n  x\n   \n", "b", `1`, "a: |\n  x\n   \nb: 1\n"},
+		{"a.yml", "{} # none\n", "a", `1`, "{a: 1} # none\n"},
 		{"a.yml", "a: # top\n  b: 1\n", "a.b", "", "a: {} # top\n"},
 
 		{"a.toml", "[a]\nb = 'x' # why\n", "a.b", `"y"`, "[a]\nb = 'y' # why\n"},
@@ -117,6 +118,7 @@ func TestRefusalsNameTheLineAndChangeNothing(t *testing.T) {
 		{"a.yml", anchors, "a.k", `2`, "a has the anchor &x, so a change would also show at its alias on line 3"},
 		{"a.yml", anchors, "d.k", "", "line 8: d.k also comes through an alias"},
 		{"a.yml", "a: &x [*x]\n", "b", `1`, "line 1: this alias refers to a value that holds it"},
+		{"a.yml", "a: 1\nb: 2\rc: 3\n", "b", `1`, "line 2: U+000D ends a line for only some readers"},
 		{"a.yml", bomb, "b", `1`, "aliases expand to more than the limit"},
 		{"a.toml", "a = 1\nb = \n", "a", `2`, "line 2: this is not valid TOML"},
 		{"a.toml", "a = 1\n\na = 2\n", "b", `2`, `line 3: the key "a" is repeated; it is already set on line 1`},

@@ -36,6 +36,11 @@ func (d *Document) walk(key Key) (path, error) {
 			return path{}, err
 		}
 	}
+	return d.follow(key), nil
+}
+
+// follow is walk for a key that is spelled as the tree has it.
+func (d *Document) follow(key Key) path {
 	p := path{key, d.format.fold(key), []*node{d.root}}
 	for _, id := range p.ids {
 		next := p.last().child(id)
@@ -44,7 +49,7 @@ func (d *Document) walk(key Key) (path, error) {
 		}
 		p.nodes = append(p.nodes, next)
 	}
-	return p, nil
+	return p
 }
 
 // walkToEdit is walk, after writing out any pending edit that lies in the way.

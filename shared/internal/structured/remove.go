@@ -53,7 +53,7 @@ func (d *Document) markRemoved(p path) *removal {
 func (d *Document) deletions(removals []*removal) []splice {
 	paths := make([]path, len(removals))
 	for i, r := range removals {
-		paths[i], _ = d.walk(r.key) // It was found when it was marked.
+		paths[i] = d.follow(r.key)
 	}
 	for i, p := range paths {
 		p.last().removed = removals[i]

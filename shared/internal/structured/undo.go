@@ -68,9 +68,9 @@ func (d *Document) hasCommentAbove(n *node) bool {
 
 // dropIdleHeader removes the header of a TOML table that holds only tables.
 func (d *Document) dropIdleHeader(key Key) error {
-	p, err := d.walk(key)
-	if err != nil || d.format.Name != TOML || !p.found() {
-		return err
+	p := d.follow(key)
+	if d.format.Name != TOML || !p.found() {
+		return nil
 	}
 	table := p.last()
 	if !hasHeader(table) || len(table.children) == 0 || slices.ContainsFunc(table.children, isInBody) {

@@ -12,6 +12,11 @@ import (
 
 // decodeYAML returns the top node of the only document, or nil.
 func decodeYAML(s source) (*yaml.Node, error) {
+	for at, r := range s.text {
+		if r == '\r' && s.text[at+1] != '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' {
+			return nil, s.errorf(at, "%U ends a line for only some readers of YAML; write it as an escape in double quotes", r)
+		}
+	}
 	documents, err := yamlDocuments(s.stored())
 	switch {
 	case err != nil:

@@ -7,9 +7,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// yamlBreaks are the characters that end a line in YAML 1.1.
-const yamlBreaks = "\r\n\u0085\u2028\u2029"
-
 // A yamlCursor turns lines and columns, in rising order, into offsets.
 type yamlCursor struct {
 	text                 string
@@ -21,7 +18,7 @@ func (c *yamlCursor) seek(line, column int) int {
 		r, size := utf8.DecodeRuneInString(c.text[c.offset:])
 		c.offset += size
 		c.column++
-		if r == '\n' || r == '\r' && c.text[c.offset] != '\n' || r >= utf8.RuneSelf && strings.ContainsRune(yamlBreaks, r) {
+		if r == '\n' {
 			c.line, c.column = c.line+1, 1
 		}
 	}
@@ -106,11 +103,11 @@ func (s source) quotedEnd(start int) int {
 // pass returns the offset after the text that spells value, which differs from
 // it only in white space.
 func (s source) pass(offset int, value string) int {
-	if !strings.ContainsAny(value, yamlBreaks) && strings.HasPrefix(s.text[offset:], value) {
+	if !strings.Contains(value, "\n") && strings.HasPrefix(s.text[offset:], value) {
 		return offset + len(value)
 	}
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(blanks+yamlBreaks, r) }) {
-		offset = min(s.skip(offset, blanks+yamlBreaks)+len(word), len(s.text)-1)
+	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(whitespace, r) }) {
+		offset = min(s.skip(offset, whitespace)+len(word), len(s.text)-1)
 	}
 	return offset
 }

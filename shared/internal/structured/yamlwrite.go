@@ -121,7 +121,7 @@ func (l *yamlLayout) add(key Key, parent *node, entries []*node) []splice {
 	isEmpty := len(written) == 0 && !parent.merges
 	// An empty {} gives way to a block, unless it stands within brackets.
 	opens := isEmpty && l.at(parent.span) == "{}" &&
-		(len(parent.statements) > 0 && !l.startsLine(parent.start) || len(key) == 0 && l.column(parent.start) == 0)
+		(len(parent.statements) > 0 && !l.startsLine(parent.start) || len(key) == 0 && l.restOfLine(l.lineStart(parent.start)) == "{}")
 	flow := yamlStyle{flow: true}
 	switch {
 	case parent.bracketed && len(written) > 0:
@@ -146,10 +146,7 @@ func (l *yamlLayout) add(key Key, parent *node, entries []*node) []splice {
 		}
 	case opens:
 		at = l.nextLine(parent.end)
-		splices = append(splices, deletion(parent.start, parent.end))
-		if isBlank(l.restOfLine(parent.end)) {
-			splices[0].end = at
-		}
+		splices = append(splices, deletion(parent.start, at))
 	}
 	style := yamlStyle{literal: l.canEndLiteral(at, column)}
 	return append(splices, insertion(at, l.spellEntries(entries, column, style)[1:]+"\n"))

@@ -111,6 +111,20 @@ func TestAWriteOnlyValueIsStoredNowhere(t *testing.T) {
 func TestTerraformRefusesAParentBesideItsChild(t *testing.T) {
 	t.Parallel()
 	tf := testlab.New(t).Terraform("terraform")
-	tf.Config(resource("parent", "a.json", `"a"`, `value = { b = 1 }`) + resource("child", "a.json", `"a.c"`, `value = 2`))
+	tf.Config(resource("parent", "a.json", `"a"`, `value = { b = 1 }`) + resource("child", "a.json", `"a.b"`, `value = 1`))
 	wantOutput(t, tf.Plan(), 1, "conflict")
+}
+
+func TestTerraformMovesASettingAndDeletesOnRequest(t *testing.T) {
+	t.Parallel()
+	tf := testlab.New(t).Terraform("terraform")
+	tf.Write("a.toml", "kept = 1\nold = 1\n")
+	deleted := resource("deleted", "a.toml", `"old"`, `value = 2`, `on_destroy = "delete"`)
+	tf.Config(deleted + resource("moved", "a.toml", `"a.b.c"`, `value = 1`))
+	tf.Apply()
+	tf.Config(deleted + resource("moved", "a.toml", `["a", "d"]`, `value = ["x"]`))
+	tf.Apply()
+	wantFile(tf.Lab, "a.toml", "kept = 1\nold = 2\n\n[a]\nd = [\"x\"]\n")
+	tf.Destroy()
+	wantFile(tf.Lab, "a.toml", "kept = 1\n")
 }
