@@ -1,10 +1,15 @@
 package part
 
+import "maps"
+
 // A Document is a file as one format reads it.
 type Document interface {
 	// Bytes returns the file with the edits so far. It may verify them, and fail.
 	Bytes() ([]byte, error)
 }
+
+// A Reparser is a Document whose Bytes parses its own result, and goes on from that.
+type Reparser interface{ Reparses() }
 
 // A File is content that is parsed once, however many editors work on it. It is
 // not for concurrent use.
@@ -70,6 +75,16 @@ func (f *File) Replace(data []byte) {
 	f.load, f.edited = func() ([]byte, error) { return data, nil }, nil
 	clear(f.documents)
 	clear(f.faults)
+}
+
+// Inherit spares f a parse, by taking over each Reparser of a file that has the
+// same bytes and is not used again.
+func (f *File) Inherit(from *File) {
+	maps.DeleteFunc(from.documents, func(_ string, doc Document) bool {
+		_, ok := doc.(Reparser)
+		return !ok
+	})
+	maps.Copy(f.documents, from.documents)
 }
 
 // Bytes returns the content, which the caller must not change.

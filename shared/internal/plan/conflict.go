@@ -119,12 +119,27 @@ func (s *step) replay(f *part.File) error {
 	return nil
 }
 
+// isIdleOn reports whether the step is an edit that would leave the file as it is.
+func (s *step) isIdleOn(f *part.File) bool {
+	switch {
+	case s.Editor == nil:
+		return false
+	case s.wanted():
+		return holdsIn(s, f)
+	}
+	removes, err := s.Editor.Removes(f)
+	return !removes && err == nil
+}
+
 var errUnsettled = errors.New("a second run would change the file again, so nothing was changed; " +
 	"check that a pattern selects one line, and that what is written ends up where it is looked for")
 
 // checkSettles runs the edits again on their own result.
 func (p *planner) checkSettles(t *target) error {
 	if !t.Rewritten() || t.After.Content == nil || !slices.ContainsFunc(t.steps, func(s *step) bool { return s.Editor != nil }) {
+		return nil
+	}
+	if !slices.ContainsFunc(t.steps, func(s *step) bool { return !s.isIdleOn(t.After.Content.File()) }) {
 		return nil
 	}
 	f := part.Open(t.After.Content.Bytes)

@@ -73,7 +73,9 @@ func (t *target) closeDraft() error {
 	if len(data) > view.MaxEditSize {
 		return fmt.Errorf("the edit would take %s past the limit of %d MB, and could then never be undone", t.Path, view.MaxEditSize>>20)
 	}
-	return t.SetContent(view.InMemory(data))
+	content := view.InMemory(data)
+	content.File().Inherit(draft)
+	return t.SetContent(content)
 }
 
 // finishEdits closes a target's draft, and warns if that spoils a JSON file.

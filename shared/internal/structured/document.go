@@ -74,6 +74,9 @@ func (d *Document) Bytes() ([]byte, error) {
 	return []byte(d.bom + d.stored()), nil
 }
 
+// Reparses says that after Bytes, the Document is what Parse makes of them.
+func (*Document) Reparses() {}
+
 // flush writes the pending edits into the text. Removals go last, on a tree of
 // their own, so that no two splices have to agree on a comma.
 func (d *Document) flush() error {
