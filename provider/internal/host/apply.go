@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -93,7 +94,7 @@ func (r *hostResource) write(ctx context.Context, wanted, config values, rec rec
 		return engine.Report{}, err
 	}
 	defer logStats(ctx, host)
-	if err := r.fillWithheld(ctx, host, wanted, config); err != nil {
+	if err := r.fillWithheld(ctx, host, wanted, config, rec); err != nil {
 		return engine.Report{}, err
 	}
 	spec, err := r.spec(wanted)
@@ -106,7 +107,13 @@ func (r *hostResource) write(ctx context.Context, wanted, config values, rec rec
 			return engine.Report{}, err
 		}
 	}
-	return host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance})
+	// An adjustment leaves a pinned secret as it is, whatever value this run has.
+	keepsSecret := wanted.known("revision") && wanted.has(r.version()) && instance.Receipt != nil
+	report, err := host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance, RecordOnly: keepsSecret})
+	if errors.Is(err, engine.ErrDiffers) {
+		return engine.Report{Resources: []engine.Result{{RealPath: rec.Path}}, Receipt: instance.Receipt}, nil
+	}
+	return report, err
 }
 
 // receiptHere returns the receipt that an update may act on, or nil.

@@ -7,7 +7,7 @@ import (
 
 // decide finds what an existing resource needs, short of a replacement.
 func (p *planning) decide(ctx context.Context) action {
-	if p.isLeftAlone() {
+	if p.isLeftAlone() || isBeingLetGo(p.prior) && p.edits(preview{}) == nil {
 		return noChange
 	}
 	v := p.preview(ctx, p.rec)
@@ -48,9 +48,11 @@ func (r reasons) any() bool { return r.edits != nil || r.drift || r.source || r.
 // isLeftAlone reports that the configuration rules out a change, whatever the host holds.
 func (p *planning) isLeftAlone() bool {
 	driftIgnored := p.config.has("drift") // only ignore_changes can put it there
-	pinned := p.config.has(p.version()) && !p.prior.has("drift")
-	return (driftIgnored || pinned) && p.hosts.known(p.config) && !p.placeEdited() && p.edits(preview{}) == nil
+	return (driftIgnored || p.isPinned()) && p.hosts.known(p.config) && !p.placeEdited() && p.edits(preview{}) == nil
 }
+
+// isPinned reports that a new write-only value is no reason to write.
+func (p *planning) isPinned() bool { return p.config.has(p.version()) && !p.prior.has("drift") }
 
 func (p *planning) placeEdited() bool {
 	return !p.rec.adopted() && p.hosts.placeOf(p.config) != p.rec.place
@@ -70,7 +72,7 @@ func (p *planning) choose(v preview, r reasons) action {
 	case r.drift, r.source, slices.ContainsFunc(r.edits, mayWrite):
 		return update
 	case r.edits == nil && v.to.relocation == samePlace:
-		if v.holds() && !r.follows {
+		if (v.holds() || v.checked && p.isPinned()) && !r.follows {
 			return noChange
 		}
 		return update
@@ -90,7 +92,8 @@ func mayWrite(name string) bool {
 // refreshSawAll reports that the prior state shows any difference from the host.
 // An adjustment then stands even if the host is edited between the two plans.
 func (p *planning) refreshSawAll() bool {
-	return p.hasPath() && !p.config.has(p.writeOnly()) && !p.rec.Seen.Unreachable
+	unseenValue := p.config.has(p.writeOnly()) && !p.config.has(p.version())
+	return p.hasPath() && !unseenValue && !p.rec.Seen.Unreachable
 }
 
 // edits names what the configuration says that the state does not.

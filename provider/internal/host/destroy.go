@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
@@ -17,15 +18,16 @@ func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 	if resp.Diagnostics.HasError() || !r.sourceIsAsPlanned(ctx, state, &resp.Diagnostics) {
 		return
 	}
-	var err error
+	var unanswered error
 	if leavesHost(state, rec) || rec.Seen.Unreachable && r.hosts.skipUnreachable {
-		err = r.hosts.awaitBriefly(ctx, state, destroying)
+		unanswered = r.hosts.awaitBriefly(ctx, state, destroying)
 	}
+	err := unanswered
 	if err == nil {
 		err = r.destroy(ctx, state, rec, false, &resp.Diagnostics)
 	}
 	switch {
-	case unreachable(err) && r.mayDoWithoutHost(state, rec):
+	case unreachable(err) && r.mayDoWithoutHost(state, rec), unanswered != nil && leavesHost(state, rec):
 		r.hosts.warnUnreachable(&resp.Diagnostics, state, err,
 			"Terraform lets go of "+r.label(state)+", and nothing is undone. If the host comes back, it still has this resource's work and claim.")
 	case err != nil:
@@ -38,6 +40,11 @@ func leavesHost(state values, rec record) bool {
 	return rec.adopted() || state.text("on_destroy") == engine.Keep
 }
 
+// isBeingLetGo reports that the refresh and the plan that precede a destroy need not ask the host.
+func isBeingLetGo(state values) bool {
+	return state.text("on_destroy") == engine.Keep && tfrun.Current().Destroys()
+}
+
 func (r *hostResource) mayDoWithoutHost(state values, rec record) bool {
 	return r.hosts.skipUnreachable || leavesHost(state, rec)
 }
@@ -47,7 +54,7 @@ func (r *hostResource) mayDoWithoutHost(state values, rec record) bool {
 func (r *hostResource) planDestroy(ctx context.Context, state values, rec record, diags *diag.Diagnostics) {
 	if !leavesHost(state, rec) && !rec.Seen.Unreachable && r.hosts.awaitBriefly(ctx, state, destroying) == nil {
 		_ = r.destroy(ctx, state, rec, true, diags)
-		r.writes.add(plannedWrite{location: location{rec.Machine, rec.Path}, token: rec.Token}, diags)
+		r.writes.add(plannedWrite{Machine: rec.Machine, Path: rec.Path, Token: rec.Token}, diags)
 	}
 }
 

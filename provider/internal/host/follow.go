@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
@@ -20,11 +22,12 @@ type plannedWrites struct {
 	mu     sync.Mutex
 	writes []plannedWrite
 	inputs []input
+	// notes carry the writes between the provider's aliases.
+	notes tfrun.Notes
 }
 
 type plannedWrite struct {
-	location
-	token, kind string
+	Machine, Path, Token, Kind string
 }
 
 // An input is a path that a resource reads: a source, something that it watches,
@@ -47,12 +50,12 @@ func within(path, dir string) bool {
 
 func (w plannedWrite) changes(in input) bool {
 	switch {
-	case w.machine != in.machine || w.token == in.token:
+	case w.Machine != in.machine || w.Token == in.token:
 		return false
-	case w.kind == "link" && within(in.given, w.path):
+	case w.Kind == "link" && within(in.given, w.Path):
 		return true
 	}
-	return !in.wayOnly && (within(w.path, in.resolved) || w.kind == "tree" && within(in.resolved, w.path))
+	return !in.wayOnly && (within(w.Path, in.resolved) || w.Kind == "tree" && within(in.resolved, w.Path))
 }
 
 // add warns of a resource that has been planned already, and so cannot follow.
@@ -60,11 +63,14 @@ func (p *plannedWrites) add(w plannedWrite, diags *diag.Diagnostics) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.writes = append(p.writes, w)
+	if note, err := json.Marshal(w); err == nil {
+		p.notes.Add(note)
+	}
 	for _, in := range p.inputs {
 		if w.changes(in) && !in.partial {
 			diags.AddWarning(in.reader+" will be one apply behind", fmt.Sprintf(
 				"It reads %s, and this run changes %s without coming first. Apply again afterwards. "+
-					"To get both in one run, make it refer to this resource, or add depends_on.", in.given, w.path))
+					"To get both in one run, make it refer to this resource, or add depends_on.", in.given, w.Path))
 		}
 	}
 }
@@ -74,6 +80,12 @@ func (p *plannedWrites) affect(inputs []input) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.inputs = append(p.inputs, inputs...)
+	for _, note := range p.notes.Unread() {
+		var w plannedWrite
+		if json.Unmarshal(note, &w) == nil {
+			p.writes = append(p.writes, w)
+		}
+	}
 	return slices.ContainsFunc(inputs, func(in input) bool {
 		return slices.ContainsFunc(p.writes, func(w plannedWrite) bool { return w.changes(in) })
 	})
@@ -112,8 +124,8 @@ func (p *planning) announce(v preview, follows bool) {
 	if !p.hasPath() || p.Name == "mode" || v.holds() && !follows {
 		return
 	}
-	at := location{p.hosts.placeOf(p.config).Machine, cmp.Or(v.to.path, p.rec.Path)}
-	if at.path != "" {
-		p.writes.add(plannedWrite{location: at, token: v.token, kind: p.Name}, p.diags)
+	w := plannedWrite{Machine: p.hosts.placeOf(p.config).Machine, Path: cmp.Or(v.to.path, p.rec.Path), Token: v.token, Kind: p.Name}
+	if w.Path != "" {
+		p.writes.add(w, p.diags)
 	}
 }

@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"testing"
@@ -137,5 +138,30 @@ output "id" { value = ensure_file.checkout.id }`)
 			"0 to add, 4 to change, 0 to destroy", "the path leads to @/other/out/x", "It was applied at @/v1/a, and leads to @/v2/a")
 		l.want(map[string]string{"out/x": "x", "other/out/x": "x", "v1/a": "x", "v2/a": "x", "v1/b": "x", "v3/b": "x"})
 		l.wantOutput("id", `"@/other/out/x"`)
+	})
+}
+
+func TestWhatTheReleaseAppliedOverSSHPlansNothing(t *testing.T) {
+	withBoth(t, func(_ *testing.T, l lab) {
+		server := l.remoteHost()
+		l.writeAll(map[string]string{server.Home + "/f": "original", server.Home + "/found": "x", "src/a": "a"})
+		l.chmod(server.Home+"/found", 0o644)
+		release := lab{l.Release().Terraform(l.Program)}
+		release.config(`
+locals { ssh = { host = "web", config_file = "` + server.Config + `" } }
+resource "ensure_file" "f" {; ssh = local.ssh; path = "~/f"; content = "x"; }
+resource "ensure_tree" "t" {; ssh = local.ssh; path = "~/t"; source = "src"; }
+import {; to = ensure_file.found; id = jsonencode({ path = "~/found", ssh = local.ssh }); }
+resource "ensure_file" "found" {; ssh = local.ssh; path = "~/found"; content = "x"; }
+resource "ensure_dir" "local" { path = "@/d" }
+output "whole" { value = ensure_dir.local }`)
+		release.Apply()
+
+		l = lab{l.Lab.Terraform(l.Program)}
+		l.must(errors.Join(os.RemoveAll(l.Path(".terraform")), os.Remove(l.Path(".terraform.lock.hcl"))))
+		l.MustRun(l.Program, "init")
+		l.wantQuiet(l.wantPlan(nil))
+		l.wantQuiet(l.Destroy())
+		l.want(map[string]string{server.Home + "/f": "original", server.Home + "/found": "x", server.Home + "/t": absent})
 	})
 }

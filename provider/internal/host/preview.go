@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -56,7 +57,7 @@ func (p *planning) preview(ctx context.Context, rec record) preview {
 
 func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *preview) (err error) {
 	wanted := maps.Clone(p.config)
-	switch err := p.fillWithheld(ctx, host, wanted, nil); {
+	switch err := p.fillWithheld(ctx, host, wanted, nil, rec); {
 	case errors.Is(err, errTextMissing): // the apply knows the configured text
 		return nil
 	case errors.Is(err, errTextTooLarge):
@@ -99,6 +100,11 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	return nil
 }
 
+// isShown is false for a plan that may be the second, whose findings are old news.
+func (p *planning) isShown() bool {
+	return p.refreshed.has(p.rec.Token) || tfrun.Current().Command() == "plan"
+}
+
 // report tells what the plan's own diff cannot.
 //
 // Most failures are warnings, because an earlier step of the apply may remove
@@ -125,7 +131,7 @@ func (p *planning) report(v preview, r reasons) {
 	case creating && len(v.result.Replaced) > 0:
 		p.diags.AddWarning(fmt.Sprintf("Replacing %s in %s", cmp.Or(v.result.Key, "a line"), label),
 			"This takes the place of:\n\n  "+strings.Join(v.result.Replaced, "\n  "))
-	case !creating && !r.any() && v.result.Changed && v.to.relocation == samePlace && p.refreshed.has(p.rec.Token):
+	case !creating && !r.any() && v.result.Changed && v.to.relocation == samePlace && !p.isPinned() && p.isShown():
 		p.diags.AddWarning("Why "+label+" is updated", "It differs from its configured value: "+v.result.Detail+".")
 	}
 }

@@ -22,7 +22,7 @@ func (r *hostResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	state := valuesOf(req.State.Raw)
 	rec := r.loadRecord(ctx, req.Private, state, &resp.Diagnostics)
 	identify(ctx, resp.Identity, state, rec)
-	if resp.Diagnostics.HasError() {
+	if resp.Diagnostics.HasError() || isBeingLetGo(state) {
 		return
 	}
 	err := r.hosts.use(state, reading, func(host engine.Host) error { return r.refresh(ctx, host, state, &rec) })

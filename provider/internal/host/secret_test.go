@@ -111,10 +111,13 @@ variable "secret" { ephemeral = true }
 variable "v" { default = 1 }
 resource "ensure_file" "free" {; path = "@/free"; content_wo = var.secret; }
 resource "ensure_line" "word" {; path = "@/word"; line_wo = var.secret; }
-resource "ensure_file" "pinned" {; path = "@/pinned"; content_wo = var.secret; content_wo_version = var.v; }`)
+resource "ensure_file" "pinned" {; path = "@/pinned"; content_wo = var.secret; content_wo_version = var.v; on_destroy = var.policy; }
+variable "policy" { default = "revert" }`)
 	l.Apply("-var=secret=one")
 	l.wantSaid(l.Apply("-var=secret=two"), "2 changed")
 	l.want(map[string]string{"free": "two", "word": "two\n", "pinned": "one"})
+	l.wantQuiet(l.Apply("-var=secret=two", "-var=policy=delete"))
+	l.want(map[string]string{"pinned": "one"})
 	l.Apply("-var=secret=three", "-var=v=2")
 	l.want(map[string]string{"pinned": "three"})
 }
@@ -143,15 +146,18 @@ resource "ensure_file" "never" {; provider = ensure.unrecorded; path = "@/never"
 resource "ensure_line" "never" {; provider = ensure.unrecorded; path = ensure_file.never.path; line_wo = "password ${var.secret}"; }
 resource "ensure_line" "private" {; provider = ensure.unrecorded; path = "@/private"; line_wo = "password ${var.secret}"; }
 data "ensure_file" "private" { path = ensure_line.private.id }
+resource "ensure_line" "clear" {; provider = ensure.unrecorded; path = "@/clear"; line = "Port 22"; mode = var.mode; lifecycle { ignore_changes = [line] }; }
 variable "mode" { default = "0644" }`)
 	l.Setenv("TF_VAR_secret", "MARKER")
 	first := l.Apply()
 	l.must(os.Remove(l.State))
+	l.Write("clear", "Port 23\n")
 	plan := l.Plan("-out=tfplan", "-var=mode=0640")
-	l.wantSaid(plan, "0 to add, 1 to change", "The content of @/lost was not read")
+	l.wantSaid(plan, "0 to add, 2 to change", "The content of @/lost was not read")
 	l.wantNowhere("MARKER", first, plan, l.Apply("tfplan"))
 	l.want(map[string]string{"lost": "user app\npassword MARKER\n", "never": "user app\npassword MARKER\n"})
 	l.wantMode("never", 0o640)
+	l.want(map[string]string{"clear": "Port 23\n"})
 
 	l.must(os.Remove(l.Path("never")))
 	l.Apply()

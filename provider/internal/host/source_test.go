@@ -14,13 +14,15 @@ func TestACopyFollowsWhatTheSameRunWrites(t *testing.T) {
 variable "text" { default = "one" }
 resource "ensure_file" "a" {; path = "@/dir/a"; content = var.text; }
 resource "ensure_file" "b" {; path = "@/b"; source = ensure_file.a.path; }
-resource "ensure_file" "c" {; path = "~/c"; source = ensure_file.b.id; ssh = { host = "web", config_file = "` + server.Config + `" }; }
+provider "ensure" {; alias = "web"; ssh = { host = "web", config_file = "` + server.Config + `" }; }
+resource "ensure_file" "c" {; provider = ensure.web; path = "~/c"; source = ensure_file.b.id; }
 resource "ensure_tree" "t" {; path = "@/tree"; source = dirname(ensure_file.a.path); }`)
 		l.Apply()
 		l.Setenv("TF_VAR_text", "two")
 		l.wantQuiet(l.wantPlan(updates("ensure_file.a", "ensure_file.b", "ensure_file.c", "ensure_tree.t")))
 		l.wantQuiet(l.Apply("tfplan"))
 		l.want(map[string]string{"b": "two", server.Home + "/c": "two", "tree/a": "two"})
+		l.WantNoChanges()
 	})
 }
 

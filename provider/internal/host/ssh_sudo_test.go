@@ -10,7 +10,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
-// hostWithSudo starts a server on which deploy may use sudo, and guest only
+// hostWithSudo starts a server on which deploy and admin may use sudo, and guest only
 // with a password. Root's home there is the lab's folder "root".
 func (l lab) hostWithSudo() *testlab.SSHD {
 	if os.Getuid() != 0 || runtime.GOOS != "linux" || l.Run("unshare", "--mount", "true").Code != 0 {
@@ -19,8 +19,8 @@ func (l lab) hostWithSudo() *testlab.SSHD {
 	testlab.Tool(l.T, "sudo")
 	l.must(os.Mkdir(l.Path("root"), 0o700))
 	l.Write("passwd", fmt.Sprintf("root:*:0:0::%s:/bin/sh\nsshd:*:65533:65533::/:/bin/false\n"+
-		"deploy:*:60001:60001::/:/bin/sh\nguest:*:60002:60002::/:/bin/sh\n", l.Path("root")))
-	l.Write("sudoers", "Defaults !fqdn, !syslog, !pam_acct_mgmt, !pam_session\ndeploy ALL=(ALL) NOPASSWD: /bin/sh\nguest ALL=(ALL) ALL\n")
+		"deploy:*:60001:60001::/:/bin/sh\nguest:*:60002:60002::/:/bin/sh\nadmin:*:60003:60003::/:/bin/sh\n", l.Path("root")))
+	l.Write("sudoers", "Defaults !fqdn, !syslog, !pam_acct_mgmt, !pam_session\ndeploy,admin ALL=(ALL) NOPASSWD: /bin/sh\nguest ALL=(ALL) ALL\n")
 	server := l.SSHD("unshare", "--mount", "--propagation", "private", "sh", "-ec",
 		`mount --bind "$0/passwd" /etc/passwd; mount --bind "$0/sudoers" /etc/sudoers; exec "$@"`, l.Dir)
 	l.chmod(server.Tmp, 0o1777)
@@ -61,7 +61,8 @@ resource "ensure_custom" "port" {; kind = "ini"; path = "~/app.ini"; options = {
 		l.wantSaid(l.Apply(), "0 added, 1 changed")
 		l.want(applied)
 
-		l.Destroy()
+		// Another login that leads to the same account loses nothing.
+		l.wantQuiet(l.Apply("-destroy", "-var=user=admin"))
 		l.want(map[string]string{"root/motd": "theirs\n", "root/new": absent, "root/app.ini": original})
 	})
 }

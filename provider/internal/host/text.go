@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -125,14 +126,18 @@ func (d definition) sameText(a, b tftypes.Value) bool {
 
 // fillWithheld replaces a stand-in with the host's text, as a secret. If the host
 // has none, it takes the text from config.
-func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, config values) error {
+func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, config values, rec record) error {
 	if !d.holdsWithheld(wanted) {
 		return nil
 	}
 	for _, name := range append(d.textAttributes(), "sensitive") {
 		wanted.set(name, nil)
 	}
-	spec, err := d.locator(wanted)
+	where := maps.Clone(wanted)
+	if d.Name == "line" && !where.has("key") && !where.has("regexp") { // the text would have given the key
+		where.set("key", rec.Key)
+	}
+	spec, err := d.locator(where)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func describeProcess(pid int) (args []string, started time.Time, err error) {
+func describeProcess(pid int) (Run, error) {
 	const (
 		tick = 10 * time.Millisecond
 		// startField is the place of starttime among the fields that follow the program's name.
@@ -23,13 +23,16 @@ func describeProcess(pid int) (args []string, started time.Time, err error) {
 	errClock := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
 	booted := time.Now().Add(-time.Duration(uptime.Nano()))
 	if err := errors.Join(errLine, errStat, errClock); err != nil {
-		return nil, started, err
+		return Run{}, err
 	}
 	fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:]))
 	if len(fields) <= startField {
-		return nil, started, errors.New("the process's status has no start time")
+		return Run{}, errors.New("the process's status has no start time")
 	}
 	ticks, err := strconv.ParseInt(fields[startField], 10, 64)
-	// The count is rounded up, so that nothing done before the start seems to follow it.
-	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), booted.Add(time.Duration(ticks+1) * tick), err
+	return Run{
+		args: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), startID: ticks,
+		// This is rounded up, so that nothing done before the start seems to follow it.
+		Started: booted.Add(time.Duration(ticks+1) * tick),
+	}, err
 }

@@ -17,6 +17,8 @@ import (
 type Run struct {
 	// Started is when the process began.
 	Started time.Time
+	// startID is the start as the system counts it, which every reader gets alike.
+	startID int64
 	// OpenTofu is false for Terraform.
 	OpenTofu bool
 	// args follow the program's name, and extra are those from TF_CLI_ARGS.
@@ -25,11 +27,11 @@ type Run struct {
 
 // Current returns the run that started this process.
 var Current = sync.OnceValue(func() Run {
-	args, started, err := describeProcess(os.Getppid())
-	if err != nil || len(args) == 0 {
+	run, err := describeProcess(os.Getppid())
+	if err != nil || len(run.args) == 0 {
 		return Run{}
 	}
-	run := Run{Started: started, OpenTofu: strings.Contains(filepath.Base(args[0]), "tofu"), args: args[1:]}
+	run.OpenTofu, run.args = strings.Contains(filepath.Base(run.args[0]), "tofu"), run.args[1:]
 	run.extra = strings.Fields(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_"+run.Command()))
 	return run
 })
