@@ -33,7 +33,7 @@ func Run(ctx context.Context, version string, args []string, stdout, stderr io.W
 	})
 	// After --graph, a word such as report is the name of a group.
 	if !slices.Contains(args[1:], "--graph") {
-		root.AddCommand(newInit(args[0]), newExplain(args[0]), newLint(args[0]), newReport(args[0]), newDiff(), newConvert())
+		root.AddCommand(newInit(args[0]), newExplain(args[0]), newLint(args[0]), newReport(args[0]), newConnections(args[0]), newDiff(), newConvert())
 	}
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:

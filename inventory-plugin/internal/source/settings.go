@@ -23,6 +23,8 @@ type Settings struct {
 	scriptsDisabled bool
 	ignoredSuffixes []string
 	ignoredPatterns []*pyregexp.Regexp
+
+	connectionDefaults map[string]ConnectionSetting
 }
 
 // setting names one of Ansible's settings. Of its keys in ansible.cfg, a later one outranks an earlier.
@@ -77,6 +79,8 @@ func ReadSettings() (Settings, error) {
 		Export:            slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(text("export"))),
 		scriptsDisabled:   !slices.Contains(pluginNames(text("enable_plugins")), "script"),
 		ignoredSuffixes:   splitList(text("ignore_extensions")),
+
+		connectionDefaults: f.connectionDefaults(),
 	}
 	if choice := text("hash_behaviour"); !s.MergeHashes && choice != "replace" {
 		return s, fmt.Errorf("the setting hash_behaviour is %q; expected replace or merge", choice)

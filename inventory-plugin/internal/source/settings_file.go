@@ -55,10 +55,18 @@ func readSettingsFile(path string) (settingsFile, error) {
 			key = ""
 		case i > 0:
 			key, keyIndent = section+"."+strings.ToLower(strings.TrimSpace(line[:i])), indent
-			f.values[key] = strings.Trim(line[i+1:], " \t\"'")
+			f.values[key] = unquote(strings.TrimSpace(line[i+1:]))
 		}
 	}
 	return f, err
+}
+
+// unquote drops only a pair of quotes around the whole text, since an argument for ssh may end in one.
+func unquote(text string) string {
+	if len(text) > 1 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
+		return text[1 : len(text)-1]
+	}
+	return text
 }
 
 // get returns a setting, and the folder that a path in it starts from.
