@@ -36,6 +36,10 @@ type Target struct {
 	BastionPort       Port
 	BastionPrivateKey string
 	BastionHostKey    string
+
+	// SSHOptions holds further options for ssh, one a line, each as -o takes it. They
+	// outrank ssh_config, but neither the fields above nor what a session depends on.
+	SSHOptions string
 }
 
 // A Port is a TCP port, or 0 for the default.
@@ -78,7 +82,7 @@ func (t Target) settings() ssh.Settings {
 	keys, _ := t.hostKeys()
 	s := ssh.Settings{
 		Host: t.Host, User: t.User, Port: int(t.Port), IdentityFile: t.IdentityFile, ConfigFile: t.ConfigFile,
-		HostKeys: keys, PrivateKey: t.PrivateKey,
+		HostKeys: keys, PrivateKey: t.PrivateKey, Options: strings.FieldsFunc(t.SSHOptions, func(r rune) bool { return r == '\n' }),
 	}
 	if t.Sudo {
 		s.SudoPassword = t.SudoPassword

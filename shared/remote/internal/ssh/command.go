@@ -31,12 +31,14 @@ type Settings struct {
 	SudoPassword string
 	// Bastion is the host to connect through, or nil.
 	Bastion *Settings
+	// Options are each as -o takes it. They go last, where ssh lets them override nothing of ours.
+	Options []string
 }
 
 // A Command is the command line for one target, with the files that it names.
 type Command struct {
 	host         string
-	args         []string
+	args, last   []string
 	scratch      string
 	sudoPassword string
 	agent        net.Listener
@@ -57,7 +59,7 @@ var fixedIfKnown = []string{"forkafterauthentication=no", "sessiontype=default",
 // Prepare checks the settings' files and ssh_config, and connects to nothing.
 // The caller closes the command once the login is over.
 func Prepare(ctx context.Context, s Settings) (*Command, error) {
-	c := &Command{host: s.Host, args: slices.Clone(fixed), sudoPassword: s.SudoPassword}
+	c := &Command{host: s.Host, args: slices.Clone(fixed), last: options(s.Options...), sudoPassword: s.SudoPassword}
 	if err := c.configure(ctx, s); err != nil {
 		c.Close()
 		return nil, err
@@ -144,7 +146,7 @@ func (c *Command) connectThrough(ctx context.Context, bastion Settings) (err err
 // a configuration that has ForkAfterAuthentication.
 func (c *Command) effectiveConfig(ctx context.Context) (map[string]string, error) {
 	var stderr Tail
-	cmd := command(ctx, slices.Concat(c.args, []string{"-G", "--", c.host, "true"}))
+	cmd := command(ctx, slices.Concat(c.args, c.last, []string{"-G", "--", c.host, "true"}))
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {

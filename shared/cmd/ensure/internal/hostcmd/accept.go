@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
@@ -21,19 +22,16 @@ claim that is broken stays drift. It prints each file that had such edits.`,
 	}
 	var request engine.Request
 	cmd.Flags().BoolVar(&request.Check, "check", false, "list the files, accept none, and exit 3 if there are any")
-	flags := addHostFlags(cmd)
+	flags := addFleetFlags(cmd, fewAtOnce)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		request.Accept = paths
-		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
+		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			report, err := host.Apply(ctx, request)
 			cli.Advise(cmd, report.Warnings, report.Advice)
-			if err == nil {
-				err = printAccepted(cmd, report)
-			}
 			if err != nil {
-				return err
+				return fleet.Failed, err
 			}
-			return checkVerdict(request, report)
+			return writeStatus(request.Check, report.Summary().Changed > 0), printAccepted(cmd, report)
 		})
 	}
 	return cmd

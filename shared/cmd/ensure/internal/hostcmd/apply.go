@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 )
@@ -26,10 +27,10 @@ relative source is beside the file; a relative path is in the working directory.
   resources:
     - {kind: dir, path: /srv/app, mode: 0750}
     - {kind: line, path: /srv/app/app.conf, line: Port 8080}`,
-		Example: "  ensure apply site.yml --check --diff\n  ensure apply site.yml --lock-timeout 2m",
+		Example: "  ensure apply site.yml --check --diff\n  ensure apply site.yml --lock-timeout 2m\n  ensure apply site.yml -i inventory/ --limit web --max-failures 1",
 		Args:    cobra.ExactArgs(1),
 	}
-	request, flags := addRequestFlags(cmd), addHostFlags(cmd)
+	request, flags := addRequestFlags(cmd), addFleetFlags(cmd, fewAtOnce)
 	cmd.Flags().StringVar(&flags.config.Manager, "manager", "", `who claims the resources that name no manager (default "cli")`)
 	cli.Offer(cmd, "manager", "") // a fault in it is a resource's, not the flag's
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -37,26 +38,26 @@ relative source is beside the file; a relative path is in the working directory.
 		if err != nil {
 			return err
 		}
-		progress := cli.NewProgress(cmd)
-		request.Specs, request.Progress = file.specs, func(done, total int) { progress.Show("writing %d of %d", done, total) }
-
-		// Printing waits until the lock is released, since a closed pipe kills.
-		var report engine.Report
-		err = flags.with(cmd, func(ctx context.Context, host engine.Host) (err error) {
-			report, err = applyLocked(ctx, host, *request)
-			return err
+		request.Specs = file.specs
+		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
+			return applyAndPrint(ctx, cmd, host, file, *request)
 		})
-		progress.Clear()
-		cli.Advise(cmd, report.Warnings, report.Advice)
-		if err = file.locate(err); err == nil || report.Summary().Changed > 0 {
-			err = errors.Join(err, printReport(cmd, report, err == nil))
-		}
-		if err != nil {
-			return err
-		}
-		return checkVerdict(*request, report)
 	}
 	return cmd
+}
+
+// applyAndPrint prints only once the lock is released, since a closed pipe kills.
+func applyAndPrint(ctx context.Context, cmd *cobra.Command, host engine.Host, file *applyFile, request engine.Request) (fleet.Status, error) {
+	progress := cli.NewProgress(cmd)
+	request.Progress = func(done, total int) { progress.Show("writing %d of %d", done, total) }
+	report, err := applyLocked(ctx, host, request)
+	progress.Clear()
+	cli.Advise(cmd, report.Warnings, report.Advice)
+	err = file.locate(err)
+	if err == nil || report.Summary().Changed > 0 {
+		err = errors.Join(err, printReport(cmd, report, err == nil))
+	}
+	return writeStatus(request.Check, report.Summary().Changed > 0), err
 }
 
 func applyLocked(ctx context.Context, host engine.Host, request engine.Request) (engine.Report, error) {
@@ -82,11 +83,15 @@ func addRequestFlags(cmd *cobra.Command) *engine.Request {
 	return request
 }
 
-func checkVerdict(request engine.Request, report engine.Report) error {
-	if request.Check && report.Summary().Changed > 0 {
-		return cli.Differs
+// writeStatus is that of a host on which a command that writes has succeeded.
+func writeStatus(check, changed bool) fleet.Status {
+	switch {
+	case !changed:
+		return fleet.Unchanged
+	case check:
+		return fleet.WouldChange
 	}
-	return nil
+	return fleet.Changed
 }
 
 func verdict(result engine.Result) string {

@@ -2,6 +2,7 @@
 package hostcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,17 +31,19 @@ type hostFlags struct {
 	config     engine.Config
 	options    cli.OptionFlags
 	pluginDirs []string
-	ssh        string
+	ssh        []string
 	// target holds the settings that go with ssh.
 	target remote.Target
+	fleet  fleetFlags
 }
 
+// addHostFlags is for a command that works on one host.
 func addHostFlags(cmd *cobra.Command) *hostFlags {
 	h := &hostFlags{}
 	h.options = cli.AddOptions(cmd, h.config.Options())
 	flags := cmd.Flags()
 	flags.StringArrayVar(&h.pluginDirs, "plugin-dir", nil, "A folder of ensure-kind-NAME programs (repeatable). The default is "+plugin.EnvPath+", else the installed lib/ensure/plugins.")
-	flags.StringVar(&h.ssh, "ssh", "", "Work on `[USER@]HOST[:PORT]`. Sources and plugins stay on this machine.")
+	flags.StringArrayVar(&h.ssh, "ssh", nil, "Work on `[USER@]HOST[:PORT]`. Sources and plugins stay on this machine.")
 	flags.StringVar(&h.target.ConfigFile, "ssh-config", "", "The ssh_config `FILE` for --ssh.")
 	flags.BoolVar(&h.target.Sudo, "ssh-sudo", false, "With --ssh, work as root through a sudo that asks for no password.")
 	flags.DurationVar(&h.target.ConnectTimeout, "ssh-timeout", 0, "With --ssh, how long to keep trying a host that does not answer. The default is 2m.")
@@ -51,48 +54,60 @@ func addHostFlags(cmd *cobra.Command) *hostFlags {
 
 var endingSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
 
-// with calls run with the host.
+// An opener returns the engine of one machine for a state file, or for the
+// usual one if that is empty.
+type opener func(stateFile string) (engine.Host, error)
+
+// with calls run with the one host that the flags name.
 func (h *hostFlags) with(cmd *cobra.Command, run func(context.Context, engine.Host) error) error {
-	return h.withEach(cmd, nil, run)
+	return h.withOpener(cmd, func(ctx context.Context, open opener) error {
+		host, err := open("")
+		if err != nil {
+			return err
+		}
+		return run(ctx, host)
+	})
 }
 
-// withEach calls run for each state file, or once if there is none. A signal
-// ends run's context instead of the process, so that locks and temporary files
-// are cleared.
-func (h *hostFlags) withEach(cmd *cobra.Command, stateFiles []string, run func(context.Context, engine.Host) error) error {
-	if err := h.options.Decode(); err != nil {
-		return err
-	}
+func (h *hostFlags) withOpener(cmd *cobra.Command, run func(context.Context, opener) error) error {
 	client, err := h.client(cmd)
 	if err != nil {
 		return err
 	}
+	return h.withConfig(cmd, func(ctx context.Context, config engine.Config) error {
+		if client != nil {
+			defer client.Close()
+		}
+		ctx = lock.WithNotice(ctx, func(cause string) { cmd.PrintErrln("waiting:", cause) })
+		return run(ctx, newOpener(client, config))
+	})
+}
+
+// withConfig calls run with the engine's settings. A signal ends run's context
+// instead of the process, so that locks and temporary files are cleared.
+func (h *hostFlags) withConfig(cmd *cobra.Command, run func(context.Context, engine.Config) error) error {
+	if err := h.options.Decode(); err != nil {
+		return err
+	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), endingSignals...)
 	defer stop()
-	ctx = lock.WithNotice(ctx, func(cause string) { cmd.PrintErrln("waiting:", cause) })
-	if client != nil {
-		defer client.Close()
-	}
 	plugins := plugin.NewSet(h.pluginFolders()...)
 	defer plugins.Close()
-
 	config := h.config
 	config.Plugins = plugins
-	if len(stateFiles) == 0 {
-		stateFiles = []string{config.StateFile}
-	}
-	for _, config.StateFile = range stateFiles {
-		var host engine.Host
+	return run(ctx, config)
+}
+
+// newOpener takes a nil client for this machine.
+func newOpener(client *remote.Client, usual engine.Config) opener {
+	return func(stateFile string) (engine.Host, error) {
+		config := usual
+		config.StateFile = cmp.Or(stateFile, usual.StateFile)
 		if client != nil {
-			host = client.Host(config)
-		} else if host, err = engine.New(config); err != nil {
-			return err
+			return client.Host(config), nil
 		}
-		if err := run(ctx, host); err != nil {
-			return err
-		}
+		return engine.New(config)
 	}
-	return nil
 }
 
 // pluginFolders falls back to the plugins that were installed with this program.
@@ -117,13 +132,16 @@ func (h *hostFlags) pluginFolders() []string {
 // client returns nil for this machine. An --ssh that is given empty, as by an
 // unset shell variable, is an error and never means this machine.
 func (h *hostFlags) client(cmd *cobra.Command) (*remote.Client, error) {
-	if !cmd.Flags().Changed("ssh") {
+	if len(h.ssh) == 0 {
 		if h.target != (remote.Target{}) {
 			return nil, errors.New("--ssh-config, --ssh-sudo and --ssh-timeout need --ssh")
 		}
 		return nil, nil
 	}
-	named, err := remote.ParseTarget(h.ssh)
+	if len(h.ssh) > 1 {
+		return nil, fmt.Errorf("%s works on one host, and --ssh was given %d times", cmd.CommandPath(), len(h.ssh))
+	}
+	named, err := remote.ParseTarget(h.ssh[0])
 	if err != nil {
 		return nil, fmt.Errorf("--ssh: %w", err)
 	}

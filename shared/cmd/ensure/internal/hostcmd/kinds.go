@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
@@ -46,7 +47,7 @@ func kindCommand(d kind.Definition) *cobra.Command {
 	if d.Secret {
 		piped = cmd.Flags().Bool("stdin", false, fmt.Sprintf("read %s from standard input, which keeps it out of the process list", strings.ToUpper(d.Text)))
 	}
-	request, host := addRequestFlags(cmd), addHostFlags(cmd)
+	request, host := addRequestFlags(cmd), addFleetFlags(cmd, fewAtOnce)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		values := options.Values()
@@ -70,12 +71,13 @@ func kindCommand(d kind.Definition) *cobra.Command {
 			return err
 		}
 		request.Specs = kind.List{spec}
-		return host.with(cmd, func(ctx context.Context, host engine.Host) error {
+		return host.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			report, err := host.Apply(ctx, *request)
-			if cli.Advise(cmd, report.Warnings, report.Advice); err != nil {
-				return err
+			cli.Advise(cmd, report.Warnings, report.Advice)
+			if err != nil {
+				return fleet.Failed, err
 			}
-			return errors.Join(printSingle(cmd, report.Resources[0]), checkVerdict(*request, report))
+			return writeStatus(request.Check, report.Summary().Changed > 0), printSingle(cmd, report.Resources[0])
 		})
 	}
 	return cmd

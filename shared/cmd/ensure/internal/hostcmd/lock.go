@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
@@ -27,9 +28,9 @@ func newLockStatus() *cobra.Command {
 		Use: "status", Short: "Say who holds the apply lock; exit 2 if anyone does",
 		Example: "  ensure lock status --json", Args: cobra.NoArgs,
 	}
-	flags := addHostFlags(cmd)
+	flags := addFleetFlags(cmd, manyAtOnce)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
+		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			status, err := host.LockStatus(ctx)
 			switch {
 			case err != nil:
@@ -41,10 +42,10 @@ func newLockStatus() *cobra.Command {
 					cli.Warn(cmd, "a write would have to wait: "+status.Obstacle)
 				}
 			}
-			if err == nil && status.Locked {
-				return cli.Locked
+			if status.Locked {
+				return fleet.Locked, err
 			}
-			return err
+			return fleet.OK, err
 		})
 	}
 	return cmd

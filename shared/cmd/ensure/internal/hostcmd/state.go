@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -55,19 +56,24 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 	var selector engine.Selector
 	cmd.Flags().StringVar(&selector.Manager, "manager", "", "only this manager's claims")
 	cmd.Flags().StringVar(&selector.Key, "key", "", "only claims with this key")
-	flags := addHostFlags(cmd)
+	drops := cmd.Name() != "list"
+	atOnce := manyAtOnce
+	if drops {
+		atOnce = fewAtOnce
+	}
+	flags := addFleetFlags(cmd, atOnce)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		selector.Paths = paths
 		selector.Check, _ = cmd.Flags().GetBool("check")
-		return flags.with(cmd, func(ctx context.Context, host engine.Host) error {
+		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			entries, err := action(ctx, host, selector)
-			if err != nil {
-				return err
+			switch {
+			case err != nil:
+				return fleet.Failed, err
+			case drops:
+				return writeStatus(selector.Check, len(entries) > 0), printClaims(cmd, entries)
 			}
-			if err := printClaims(cmd, entries); err != nil || !selector.Check || len(entries) == 0 {
-				return err
-			}
-			return cli.Differs
+			return fleet.OK, printClaims(cmd, entries)
 		})
 	}
 	return cmd
