@@ -24,7 +24,7 @@ import (
 var errUnknownHost = errors.New("the host's settings are not known until apply")
 
 // hosts gives each resource its engine. Resources on one host share one, which
-// lets their concurrent operations share writes of the state file.
+// lets their concurrent operations share one reading of the state file.
 type hosts struct {
 	config     engine.Config
 	pluginDirs []string
