@@ -133,7 +133,7 @@ func wantGenerated(t *testing.T, name, want string) {
 }
 
 func TestModulePagesNameEveryResult(t *testing.T) {
-	for module, args := range map[string]string{"dir": `{"path": "d"}`, "batch": `{"resources": []}`, "drift": `{}`} {
+	for module, args := range map[string]string{"dir": `{"path": "d"}`, "batch": `{"resources": []}`, "drift": `{"allow_empty": true}`} {
 		scratch(t)
 		values := mustRun(t, request(t, module, args)).Values
 		delete(values, "changed")

@@ -79,7 +79,7 @@
 - {name: remove a folder, setup: mkdir f; touch f/a, file: {state: absent}, ours: [dir, {recursive: true}]}
 
 # The differences. Each name starts a row of the guide.
-- name: No `regexp`, and another line has the same first word
+- name: No `regexp`, and another line has the same [key](lines.md)
   before: "Port 22\n"
   lineinfile: {line: Port 23}
   ours: [line]
@@ -89,7 +89,7 @@
   lineinfile: {regexp: ^k, line: k 3}
   ours: [line]
   differs: ['changed f 644 "k 1\nk 3\n"', 'failed f 644 "k 1\nk 2\n"']
-- name: The line is there twice
+- name: The line is twice in one section
   before: "a\na\n"
   lineinfile: {line: a}
   ours: [line]

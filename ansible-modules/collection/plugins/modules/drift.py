@@ -6,7 +6,7 @@ module: drift
 short_description: Report the recorded claims that no longer hold
 description:
   - Reads every path in the state file, whichever tool claimed it, and changes nothing. Drift does not fail the task.
-  - With no state file it warns, and RV(tracked) is 0.
+  - It fails if it would check nothing, unless O(allow_empty) is set.
 author: The ensure maintainers
 attributes:
   async:
@@ -16,6 +16,9 @@ attributes:
     description: Reports what would change, and changes nothing.
     support: full
 options:
+  allow_empty:
+    description: Do not fail when there is no state file, or when one of C(managers) and C(paths) matches no claim.
+    type: bool
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str
@@ -58,9 +61,7 @@ EXAMPLES = r"""
 
     - name: Fail if anything that Terraform or Ansible wrote has been edited
       ensure.core.drift:
-        managers:
-          - terraform
-          - ansible
+        allow_empty: "{{ ansible_check_mode }}"
       register: report
       failed_when: report is failed or report.drifted
 """
