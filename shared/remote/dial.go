@@ -63,9 +63,14 @@ func dial(ctx context.Context, t Target, retrying func(error, time.Duration)) (*
 			return newSession(t, process), nil
 		}
 		exit, ended := errors.AsType[exitError](err)
+		relaxed, configErr := command.Confirm(ctx)
 		switch {
 		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
+		case configErr != nil:
+			return nil, t.localFault(configErr)
+		case relaxed && exit.UnknownHostKey():
+			continue
 		case !ended:
 			return nil, t.localFault(err)
 		case exit.BadHostKey():

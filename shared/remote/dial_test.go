@@ -81,6 +81,26 @@ func TestAWrongHostKeyFailsAtOnce(t *testing.T) {
 	r.wantFile(r.sshd.KnownHosts, wrong)
 }
 
+func TestEachHostOfAConfigKeepsItsOwnKeyPolicy(t *testing.T) {
+	r := newRig(t)
+	fresh, changed := r.Write("fresh", ""), r.Write("changed", fmt.Sprintf("[127.0.0.1]:%d %s", r.sshd.Port, r.otherKey()))
+	r.configure("Host lax\n StrictHostKeyChecking no\nHost lax unknown\n UserKnownHostsFile " + fresh +
+		"\nHost changed\n StrictHostKeyChecking no\n UserKnownHostsFile " + changed + "\nHost *")
+	r.works()
+	for _, r.target.Host = range []string{"unknown", "changed"} {
+		if err := r.fails(); !errors.Is(err, remote.ErrHostKey) {
+			t.Errorf("%s: got %v", r.target.Host, err)
+		}
+	}
+	r.target.Host = "lax"
+	r.works()
+
+	r.target.Host, r.target.SSHOptions = "changed", "StrictHostKeyChecking=no"
+	if err := r.fails(); !errors.Is(err, remote.ErrHostKey) {
+		t.Errorf("with an option that turns checks off: got %v", err)
+	}
+}
+
 func TestHostKeyIsCheckedBesideAnOpenMasterConnection(t *testing.T) {
 	r := newRig(t)
 	r.configure("ControlMaster auto\nControlPersist 10m\nControlPath " + r.sshd.Sockets + "/master")

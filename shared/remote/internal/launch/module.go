@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // knownPlatform also keeps the target from naming any other file of this machine.
@@ -42,13 +43,44 @@ func openModule(target string) (*module, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		digest, sum := sha256.New(), &cksum{}
-		if _, err := io.Copy(io.MultiWriter(digest, sum), file); err != nil {
+		m, err := describe(file, base)
+		if err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
-		return &module{file, sum.size, fmt.Sprintf("%s-%x:%d:%d", base, digest.Sum(nil), sum.value(), sum.size)}, nil
+		return m, nil
 	}
 	return nil, fmt.Errorf("there is no %s in %s; install a build that has it, or set ENSURE_MODULE_DIR", base, strings.Join(dirs, " or "))
+}
+
+// described holds the build of each module that was read, by its path, since
+// reading one costs more than a login, and a fleet needs it for every host.
+var described = struct {
+	sync.Mutex
+	byPath map[string]description
+}{byPath: map[string]description{}}
+
+type description struct {
+	info  fs.FileInfo
+	build string
+}
+
+func describe(file *os.File, base string) (*module, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	described.Lock()
+	defer described.Unlock()
+	known := described.byPath[file.Name()]
+	if !os.SameFile(known.info, info) || known.info.Size() != info.Size() || !known.info.ModTime().Equal(info.ModTime()) {
+		digest, sum := sha256.New(), &cksum{}
+		if _, err := io.Copy(io.MultiWriter(digest, sum), file); err != nil {
+			return nil, err
+		}
+		known = description{info, fmt.Sprintf("%s-%x:%d:%d", base, digest.Sum(nil), sum.value(), sum.size)}
+		described.byPath[file.Name()] = known
+	}
+	return &module{file, info.Size(), known.build}, nil
 }
 
 func moduleDirs() ([]string, error) {

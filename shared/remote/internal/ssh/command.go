@@ -1,14 +1,11 @@
 package ssh
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"net"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +40,10 @@ type Command struct {
 	sudoPassword string
 	agent        net.Listener
 	bastion      *Command
+	// keyPolicy is the value for StrictHostKeyChecking, or empty to leave that to ssh_config.
+	keyPolicy string
+	// assumed means that ssh_config was read for another host, and not for this one.
+	assumed bool
 }
 
 // fixed overrides what ssh_config may say for interactive logins, and notices a
@@ -111,7 +112,7 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 			return fmt.Errorf("the bastion: %w", err)
 		}
 	}
-	config, err := c.effectiveConfig(ctx)
+	config, err := c.configOrPrecedent(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -120,13 +121,10 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 			c.args = append(c.args, options(setting)...)
 		}
 	}
-	switch {
-	case s.HostKeys != nil:
+	if s.HostKeys != nil {
 		return c.pin(s.HostKeys, config)
-	case config["stricthostkeychecking"] == "false":
-		// `no` would let a host in whose key has changed.
-		c.args = append(c.args, options("StrictHostKeyChecking=accept-new")...)
 	}
+	c.setKeyPolicy(config)
 	return nil
 }
 
@@ -134,32 +132,24 @@ func (c *Command) configure(ctx context.Context, s Settings) error {
 // key or host key of ours. A shell reads it, which is safe as every word is a
 // validated name or a plain path.
 func (c *Command) connectThrough(ctx context.Context, bastion Settings) (err error) {
-	if c.bastion, err = Prepare(ctx, bastion); err != nil {
+	c.bastion, err = Prepare(ctx, bastion)
+	if err == nil {
+		_, err = c.bastion.Confirm(ctx) // its command line cannot be corrected later
+	}
+	if err != nil {
 		return err
 	}
-	words := slices.Concat([]string{"ssh", "-W", "'[%h]:%p'"}, c.bastion.args, []string{"--", strings.ReplaceAll(bastion.Host, "%", "%%")})
+	words := slices.Concat([]string{"ssh", "-W", "'[%h]:%p'"}, c.bastion.arguments(), []string{"--", strings.ReplaceAll(bastion.Host, "%", "%%")})
 	c.args = append(c.args, options("ProxyCommand="+strings.Join(words, " "))...)
 	return nil
 }
 
-// effectiveConfig names a command, which is not run: without one, ssh refuses
-// a configuration that has ForkAfterAuthentication.
-func (c *Command) effectiveConfig(ctx context.Context) (map[string]string, error) {
-	var stderr Tail
-	cmd := command(ctx, slices.Concat(c.args, c.last, []string{"-G", "--", c.host, "true"}))
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("ssh is not on the PATH; install the OpenSSH client")
-	} else if err != nil {
-		return nil, errors.New(cmp.Or(stderr.String(), err.Error()))
+// arguments puts ours first, since the first of a name is the one that ssh takes.
+func (c *Command) arguments() []string {
+	if c.keyPolicy == "" {
+		return slices.Concat(c.args, c.last)
 	}
-	config := map[string]string{}
-	for line := range strings.Lines(string(out)) {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
-		config[name] = value
-	}
-	return config, nil
+	return slices.Concat(c.args, options("StrictHostKeyChecking="+c.keyPolicy), c.last)
 }
 
 // pin shuts every other way in which ssh might come to trust the host.

@@ -45,7 +45,7 @@ func (c *Command) Start(remoteCommand string, timeout time.Duration) (*Process, 
 	ctx, kill := context.WithCancel(context.Background())
 	p := &Process{In: inWrite, Out: bufio.NewReader(outRead), stdin: inWrite, kill: kill, ended: make(chan struct{})}
 	context.AfterFunc(ctx, func() { _, _ = inWrite.Close(), outRead.Close() })
-	p.cmd = command(ctx, slices.Concat([]string{"-o", connectTimeout(timeout)}, c.args, c.last, []string{"--", c.host, remoteCommand}))
+	p.cmd = command(ctx, slices.Concat([]string{"-o", connectTimeout(timeout)}, c.arguments(), []string{"--", c.host, remoteCommand}))
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = inRead, outWrite, &p.stderr
 	if c.sudoPassword != "" {
 		p.cmd.Stderr = &sudoAnswerer{password: c.sudoPassword, stdin: inWrite, stderr: &p.stderr}
@@ -96,6 +96,11 @@ type Exit struct {
 
 // BadHostKey reports whether a host's key was unknown or wrong.
 func (e Exit) BadHostKey() bool { return strings.Contains(e.Message, "Host key verification failed") }
+
+// UnknownHostKey reports whether a host's key was refused, and not for having changed.
+func (e Exit) UnknownHostKey() bool {
+	return e.BadHostKey() && !strings.Contains(e.Message, "has changed and you have requested strict checking")
+}
 
 // Denied reports whether the server refused the login.
 func (e Exit) Denied() bool {
