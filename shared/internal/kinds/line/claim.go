@@ -164,6 +164,12 @@ func recall(claim state.Claim, f *part.File) (part.Editor, error) {
 
 // findClaimed returns a line that has the claim's digest, or nil.
 func findClaimed(doc *text.Doc, claim state.Claim, l *kind.Line) *text.Line {
+	// Most claims are of the one line with a guessed key, which spares hashing the others.
+	if l.Key == "" && l.Regexp == "" && !strings.ContainsAny(claim.Key, text.Blank) {
+		if keyed := withKey(doc, claim.Key); len(keyed) == 1 && digest.Matches(claim.Digest, digest.Of(keyed[0].Text)) {
+			return keyed[0]
+		}
+	}
 	candidates, hint := doc.Lines, ""
 	if !digest.Hidden(claim.Digest) {
 		candidates = doc.Find("digest", digest.Of, claim.Digest)
