@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
@@ -16,6 +17,13 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 	if request.Accept != nil {
 		return e.accept(ctx, request)
 	}
+	if slices.ContainsFunc(request.Specs, isAction) {
+		return e.applyInOrder(ctx, request)
+	}
+	return e.applyFiles(ctx, request)
+}
+
+func (e *Engine) applyFiles(ctx context.Context, request Request) (Report, error) {
 	instance, err := openInstance(request.Instance)
 	if err != nil {
 		return Report{}, err
@@ -41,6 +49,9 @@ func (e *Engine) Destroy(ctx context.Context, ending Instance, check bool) (Repo
 	instance, err := openInstance(&ending)
 	if err != nil {
 		return Report{}, err
+	}
+	if held := recordIn(ending.Receipt); held != nil {
+		return e.destroyAction(ctx, *instance, held, check)
 	}
 	report, err := e.execute(ctx, Request{Check: check}, func(host plan.Host) (*plan.Plan, error) {
 		return plan.Destroy(ctx, host, *instance)

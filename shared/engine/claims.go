@@ -20,7 +20,12 @@ func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.
 	}
 	defer leave()
 	selected, _, err = selector.split(recorded)
-	return selected, err
+	if err != nil {
+		return nil, err
+	}
+	records, err := e.actions.Load()
+	actions, _ := selector.splitRecords(records)
+	return append(selected, actions...), err
 }
 
 // Forget implements Host. An entry goes with its last claim.
@@ -30,7 +35,11 @@ func (e *Engine) Forget(ctx context.Context, selector Selector) (dropped []state
 		dropped, p.Entries, err = selector.split(host.State)
 		return p, err
 	})
-	return dropped, err
+	if err != nil {
+		return dropped, err
+	}
+	actions, err := e.forgetActions(ctx, selector)
+	return append(dropped, actions...), err
 }
 
 func (e *Engine) accept(ctx context.Context, request Request) (Report, error) {

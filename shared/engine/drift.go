@@ -22,9 +22,9 @@ func (e *Engine) checker() drift.Checker {
 	return drift.Checker{Plugins: e.config.Plugins, Ignore: e.needs}
 }
 
-// Drift implements Host. It reads without a lock, so that monitoring holds up
+// driftOfFiles reads without a lock, so that monitoring holds up
 // no writer, and confirms whatever it finds under one.
-func (e *Engine) Drift(ctx context.Context, query drift.Query) (report drift.Report, err error) {
+func (e *Engine) driftOfFiles(ctx context.Context, query drift.Query) (report drift.Report, err error) {
 	defer crash.Recover(&err)
 	asked := query
 	if query.Paths, err = aliases(query.Paths); err != nil {
@@ -113,6 +113,9 @@ func (e *Engine) Verify(ctx context.Context, receipt Receipt) ([]drift.Entry, er
 	entries, err := openReceipt(receipt)
 	if err != nil {
 		return nil, err
+	}
+	if held := recordIn(receipt); held != nil {
+		return e.verifyAction(ctx, held)
 	}
 	byPath := map[string]*state.Entry{}
 	for i := range entries {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -31,8 +32,9 @@ type Engine struct {
 	operations atomic.Int64
 
 	// busy holds a value while an operation uses the store.
-	busy  chan struct{}
-	store *store
+	busy    chan struct{}
+	store   *store
+	actions action.File
 }
 
 var _ Host = (*Engine)(nil)
@@ -53,6 +55,7 @@ func New(config Config) (*Engine, error) {
 		return nil, fmt.Errorf("the lock file: %w", err)
 	}
 	e := &Engine{config: config, busy: make(chan struct{}, 1), store: newStore(config.StateFile, config.Record != nil && !*config.Record)}
+	e.actions = action.File{StateFile: config.StateFile, Unused: e.store.inMemory}
 	e.lockID.Store(new(cmp.Or(config.LockID, os.Getenv(lock.EnvID))))
 	// The state file's lock keeps others off a name that is made from its path.
 	tag := digest.Of(config.StateFile)
@@ -103,7 +106,7 @@ func (e *Engine) owns(path string) bool {
 	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix}, name) || fsys.Within(path, e.config.StateFile+originalsSuffix) {
 		return true
 	}
-	return path == e.config.LockFile || path == e.lockTemp ||
+	return e.actions.Owns(path) || path == e.config.LockFile || path == e.lockTemp ||
 		filepath.Dir(path) == filepath.Dir(e.store.path) && slices.Contains([]string{commit.TempName(e.store.path), commit.TempName(e.store.path + absentSuffix)}, path)
 }
 

@@ -20,7 +20,8 @@ import (
 // state.ErrConflict and state.ErrMissing.
 type Host interface {
 	// Apply makes the request's specs hold. After an error, all is put back;
-	// the report covers whatever could not be.
+	// the report covers whatever could not be. That includes each entry up to
+	// the last service or command that was reached.
 	Apply(context.Context, Request) (Report, error)
 	// Destroy ends an instance as its OnDestroy says. What it must leave as it
 	// is draws a warning. With check set, it only reports.

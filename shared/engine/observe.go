@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
@@ -16,6 +17,9 @@ const maxObservedSize = 16 << 20
 
 // Observe implements Host.
 func (e *Engine) Observe(ctx context.Context, spec kind.Spec) (o Observation, err error) {
+	if isAction(spec) {
+		return o, fmt.Errorf("a %s has no path to observe", spec.Kind())
+	}
 	if o.Path, err = account.Absolute(spec.Base().Path); err != nil {
 		return o, err
 	}

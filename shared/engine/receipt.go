@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -19,6 +20,8 @@ const receiptVersion = 1
 type receipt struct {
 	Version int           `json:"version"`
 	Entries []state.Entry `json:"entries"`
+	// Action is for a kind that has no path. It has the instance's claim alone.
+	Action *action.Record `json:"action,omitempty"`
 }
 
 // sealReceipt keys the digests, since a receipt is stored less safely than the

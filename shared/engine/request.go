@@ -14,6 +14,9 @@ var ErrDiffers = errors.New("the host is not as described, so nothing was record
 
 // A Request is a batch of resources. It is checked whole before the first
 // write, reads and writes each file once, and is judged by its end result.
+//
+// Kinds that have no path, such as services, split it: each takes effect in its
+// turn, and the files between two of them are one such batch.
 type Request struct {
 	Specs kind.List `json:"specs"`
 	// Check plans and reports, and changes nothing.
@@ -28,6 +31,9 @@ type Request struct {
 	// A path, source or user that one of them might create is then a change
 	// with a warning, not an error.
 	Tentative bool `json:"tentative,omitempty"`
+	// WatchedWillChange tells a check that an earlier step of the run will change
+	// something that the specs watch.
+	WatchedWillChange bool `json:"watched_will_change,omitempty"`
 	// Accept, in a request with no specs, records the files at and under these
 	// paths as they now are, so that edits outside their claims stop being drift
 	// under Strict. The report has a result for each file that had such edits.
@@ -109,6 +115,19 @@ type Result struct {
 	Diff string `json:"diff,omitempty"`
 	// Paths lists the changes path by path, if that was asked for.
 	Paths []PathChange `json:"paths,omitempty"`
+	// Effects says what a kind with no path did or tried, as verbs such as
+	// "restart" and "run". No file holds these, so none can be taken back.
+	Effects []string `json:"effects,omitempty"`
+	// Output is set if a program ran.
+	Output *Output `json:"output,omitempty"`
+}
+
+// Output is how a program ended, and the end of what it printed, unless that is sensitive.
+type Output struct {
+	Stdout string `json:"stdout"`
+	Stderr string `json:"stderr"`
+	// ExitCode is -1 if a signal ended the program.
+	ExitCode int `json:"exit_code"`
 }
 
 // A Summary counts results.

@@ -28,6 +28,7 @@ const (
 
 // Common holds the options of every kind.
 type Common struct {
+	// Path is the name, for a kind that is not about a path.
 	Path string
 	// State is Present when empty.
 	State string

@@ -30,6 +30,11 @@ type Definition struct {
 	Needs []string
 	// Identity lists what tells the resource from others on its path.
 	Identity []string
+	// Effects is for a kind that has a name in place of a path. It lists, as verbs,
+	// what the kind may do that none of its options shows, such as "restart".
+	Effects []string
+	// Prints says that the kind runs a program, whose output is in its result.
+	Prints bool
 }
 
 // Definitions returns the kinds that are built into the program's engine: none,

@@ -30,6 +30,8 @@ func (o Option) decode(value any) (err error) {
 		*field, err = duration(value)
 	case *[]string:
 		*field, err = texts(value)
+	case *map[string]string:
+		*field, err = namedTexts(value)
 	case *any:
 		*field = value
 	case *[]any:
@@ -105,6 +107,33 @@ func texts(value any) ([]string, error) {
 		}
 	}
 	return list, nil
+}
+
+// namedTexts takes a mapping, or a list of NAME=VALUE as flags give it.
+func namedTexts(value any) (map[string]string, error) {
+	named := map[string]string{}
+	switch value := value.(type) {
+	case map[string]string:
+		return value, nil
+	case map[string]any:
+		for name, item := range value {
+			text, err := Text(item)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			named[name] = text
+		}
+		return named, nil
+	}
+	items, err := texts(value)
+	for i, item := range items {
+		name, text, found := strings.Cut(item, "=")
+		if !found {
+			return nil, fmt.Errorf("item %d: expected NAME=VALUE", i+1)
+		}
+		named[name] = text
+	}
+	return named, err
 }
 
 func exactly[T any](value any, want string) (T, error) {

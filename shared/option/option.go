@@ -25,7 +25,7 @@ type Option struct {
 	// Choices lists the allowed values of a text option. Nil allows any.
 	Choices []string
 	// Field points to a string, bool, time.Duration, []string, []any,
-	// map[string]any or any, or is a Decoder. Where unset differs from the zero
+	// map[string]string, map[string]any or any, or is a Decoder. Where unset differs from the zero
 	// value, it points to a *string or *bool.
 	Field any
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,6 +26,7 @@ type Lab struct {
 	Env []string
 
 	user    *syscall.Credential
+	wrapper []string                               // comes before every command
 	product func(t testing.TB, name string) string // Built or Released
 }
 
@@ -106,7 +108,8 @@ func (l *Lab) Command(program string, args ...string) *exec.Cmd {
 			program = Tool(l.T, program)
 		}
 	}
-	cmd := exec.Command(program, args...)
+	argv := slices.Concat(l.wrapper, []string{program}, args)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env = l.Dir, l.Env[:len(l.Env):len(l.Env)]
 	if l.user != nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: l.user}

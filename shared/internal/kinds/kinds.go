@@ -5,11 +5,13 @@ package kinds
 import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/catalog"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/block"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/command"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/dir"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/file"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/line"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/link"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/mode"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/service"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/setting"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/kinds/tree"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/spec"
@@ -25,6 +27,8 @@ var All = []*spec.Kind{
 	&setting.Kind,
 	&link.Kind,
 	&tree.Kind,
+	&service.Kind,
+	&command.Kind,
 }
 
 func init() {

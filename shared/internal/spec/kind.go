@@ -2,6 +2,7 @@
 package spec
 
 import (
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/text"
@@ -33,6 +34,10 @@ type Kind struct {
 	New func() kind.Spec
 
 	Owns Extent
+	// Actor is all that a kind needs which owns Nothing. It is given the specs
+	// that the actor will be asked to apply, so that it can look at them together.
+	Actor func([]kind.Spec) action.Actor
+
 	// Type is what must stand at the path, or Missing if anything may.
 	Type fsys.Type
 	// Want says what a spec asks of its path. It reads no disk.

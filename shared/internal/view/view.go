@@ -33,7 +33,9 @@ type Node struct {
 	// After starts as Before. Their Content is the same pointer exactly when the
 	// bytes are the same.
 	Before, After Snapshot
-	children      map[string]*Node
+	// Planned is set by Advance on a node whose content the disk does not have.
+	Planned  bool
+	children map[string]*Node
 	// inMemory is set where there is no disk to read.
 	inMemory bool
 }
@@ -162,6 +164,15 @@ func (v *View) Changed() (changed []*Node) {
 	}
 	walk(v.root)
 	return changed
+}
+
+// Advance takes the changes as made, so that a check can plan more on top of them.
+func (v *View) Advance() {
+	for _, n := range v.Changed() {
+		n.Planned = n.Planned || n.Rewritten()
+		n.inMemory = n.inMemory || n.Before.Type != n.After.Type
+		n.Before = n.After
+	}
 }
 
 // Follow returns the node that an absolute path will lead to.

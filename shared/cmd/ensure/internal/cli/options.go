@@ -29,7 +29,7 @@ func AddOptions(cmd *cobra.Command, options option.Set) OptionFlags {
 			flags.Bool(name, true, usage)
 		case *time.Duration:
 			flags.Duration(name, 0, usage)
-		case *[]string:
+		case *[]string, *map[string]string:
 			flags.StringArray(name, nil, usage)
 		default:
 			flags.String(name, "", usage)
