@@ -54,7 +54,9 @@ func TestExamplesRunAndConverge(t *testing.T) {
 	c.Copy("examples/ansible", "examples")
 	var site string
 	for _, module := range slices.Concat(hostModules, []string{"template"}) {
-		site += fmt.Sprintf("- import_playbook: examples/%s.yml\n", module)
+		if module != "service" { // which needs systemd, and is run by that kind's tests
+			site += fmt.Sprintf("- import_playbook: examples/%s.yml\n", module)
+		}
 	}
 	c.Write("site.yml", site)
 

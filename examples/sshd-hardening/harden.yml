@@ -2,6 +2,7 @@
 #   ssh-keygen -t ed25519 -N '' -f host_key
 #   ensure apply harden.yml --diff
 # On a host, the path is /etc/ssh/sshd_config, and validate needs no -h.
+# main.tf and site.yml do the like on a host, and then reload its sshd.
 resources:
   - &global
     kind: line

@@ -22,6 +22,8 @@ type Option struct {
 	// Doc is one or more full sentences, with code in backticks.
 	Doc      string
 	Required bool
+	// NoDefault says that leaving out a *bool means neither true nor false.
+	NoDefault bool
 	// Choices lists the allowed values of a text option. Nil allows any.
 	Choices []string
 	// Field points to a string, bool, time.Duration, []string, []any,

@@ -9,17 +9,23 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
-// builtinStates says what stands in for each state of ansible.builtin.file.
+// builtinStates says what stands in for each state of ansible.builtin's file and service.
 var builtinStates = map[string]string{
 	"directory": "leave state out, with the kind dir",
 	"link":      "leave state out, with the kind link",
 	"file":      "leave state out, with the kind mode",
 	"touch":     "keep ansible.builtin.file, since a touch changes on every run",
+	"started":   "leave state out, and set running: true",
+	"stopped":   "leave state out, and set running: false",
+	"restarted": "leave state out, and name in watch the files that call for a restart",
+	"reloaded":  "leave state out, set on_change: reload, and name in watch the files that call for it",
 	"hard":      "keep ansible.builtin.file, since there is no kind for hard links",
 }
 
-// builtinOptions does the same for the options of lineinfile, copy and file.
+// builtinOptions does the same for the options of its modules.
 var builtinOptions = map[string]string{
+	"cmd":            "use argv, or shell",
+	"daemon_reload":  "leave it out, since the manager is reloaded whenever the unit's files have changed",
 	"directory_mode": "use dir_mode, of the kind tree",
 	"follow":         "only the kinds file and mode can leave a symlink at the path unfollowed",
 	"force":          "content that differs is always replaced; to leave a file that exists, use create_only",

@@ -1,9 +1,11 @@
 package hosttask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/upload"
@@ -92,8 +94,23 @@ func wantDiffering(ctx context.Context, host engine.Host, request engine.Request
 // describe gives a resource the same keys on every run, so that a playbook
 // need not test for them.
 func describe(r engine.Result) map[string]any {
+	for _, d := range kind.Definitions() {
+		if d.Name == r.Kind && d.Effects != nil {
+			return describeAction(d, r)
+		}
+	}
 	return map[string]any{
 		"kind": r.Kind, "path": r.Path, "key": r.Key, "changed": r.Changed, "detail": r.Detail, "sha256": r.SHA256,
 		"matches": r.Matches, "replaced": append([]string{}, r.Replaced...), "backups": append([]string{}, r.Backups...),
 	}
+}
+
+// describeAction is for a kind that has a name in place of a path.
+func describeAction(d kind.Definition, r engine.Result) map[string]any {
+	values := map[string]any{"kind": r.Kind, "name": r.Path, "changed": r.Changed, "detail": r.Detail, "effects": append([]string{}, r.Effects...)}
+	if d.Prints {
+		output := cmp.Or(r.Output, &engine.Output{})
+		values["stdout"], values["stderr"], values["rc"] = strings.TrimRight(output.Stdout, "\r\n"), strings.TrimRight(output.Stderr, "\r\n"), output.ExitCode
+	}
+	return values
 }

@@ -133,7 +133,7 @@ func wantGenerated(t *testing.T, name, want string) {
 }
 
 func TestModulePagesNameEveryResult(t *testing.T) {
-	for module, args := range map[string]string{"dir": `{"path": "d"}`, "batch": `{"resources": []}`, "drift": `{"allow_empty": true}`} {
+	for module, args := range map[string]string{"dir": `{"path": "d"}`, "batch": `{"resources": []}`, "command": `{"name": "c", "shell": "true", "creates": "/"}`, "drift": `{"allow_empty": true}`} {
 		scratch(t)
 		values := mustRun(t, request(t, module, args)).Values
 		delete(values, "changed")
@@ -146,8 +146,9 @@ func TestModulePagesNameEveryResult(t *testing.T) {
 
 func prose(t *testing.T, module string) page {
 	var file struct {
-		Modules map[string]page
-		Returns map[string]field
+		Modules         map[string]page
+		Returns         map[string]field
+		Actions, Output map[string]field
 	}
 	text := read(t, filepath.Join(testlab.Root(t), "ansible-modules/internal/hosttask/testdata/modules.yml"))
 	if err := yaml.Unmarshal([]byte(text), &file); err != nil {
@@ -161,6 +162,12 @@ func prose(t *testing.T, module string) page {
 		}
 		if _, ok := kind.New(d.Name).Options().Find("source"); ok {
 			p.Description = append(p.Description, "O(source) is on the controller, and is found and decrypted as for M(ansible.builtin.copy).")
+		}
+		if d.Effects != nil {
+			p.Returns = maps.Clone(file.Actions)
+		}
+		if d.Prints {
+			maps.Copy(p.Returns, file.Output)
 		}
 		file.Modules[d.Name] = p
 	}
@@ -187,6 +194,8 @@ func describeOptions(t *testing.T, set option.Set) map[string]field {
 			f.Type = "bool"
 		case *[]string:
 			f.Type, f.Elements = "list", "str"
+		case *map[string]string:
+			f.Type = "dict"
 		case *[]any:
 			f.Type, f.Elements = "list", "dict"
 		case option.Decoder, *any:

@@ -7,7 +7,7 @@ import (
 )
 
 // targetPaths are the options that name paths on the target, in every kind that has them.
-var targetPaths = []string{"path", "dest", "paths", "state_file", "lock_file", "kubeconfig", "module_dir"}
+var targetPaths = []string{"path", "dest", "paths", "state_file", "lock_file", "kubeconfig", "module_dir", "watch", "creates", "chdir"}
 
 // expandPaths fills environment variables into the options that ansible.builtin
 // would fill them into. The engine reads a leading "~" itself, except in a

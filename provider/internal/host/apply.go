@@ -79,6 +79,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 	default:
 		plan.set("revision", prior.number("revision"))
 	}
+	r.completeEffects(plan, prior, result)
 	if !plan.known("id") {
 		plan.set("id", rec.Path)
 	}

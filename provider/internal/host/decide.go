@@ -28,6 +28,7 @@ func (p *planning) decide(ctx context.Context) action {
 	a := p.choose(v, reasons)
 	if a == update {
 		p.announce(v, reasons.follows)
+		p.expectEffects(ctx, v, reasons.follows)
 	} else if a == noChange && p.rec.adopted() {
 		p.claimAdopted(ctx, v)
 	}
@@ -100,7 +101,7 @@ func (p *planning) refreshSawAll() bool {
 func (p *planning) edits(v preview) (names []string) {
 	for name := range p.config {
 		switch {
-		case slices.Contains([]string{"id", "revision", "drift", "changes"}, name):
+		case slices.Contains([]string{"id", "revision", "drift", "changes"}, name), p.reports(name):
 		case name == p.writeOnly():
 			if p.rec.adopted() && p.config.has(name) {
 				names = append(names, name)

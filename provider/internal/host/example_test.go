@@ -14,7 +14,7 @@ func TestExamples(t *testing.T) {
 	l := withTerraform(t)
 	relocate := strings.NewReplacer("/etc/", l.Dir+"/etc/", "/srv/", l.Dir+"/srv/")
 	folders := []string{"provider", "data-sources/ensure_drift", "data-sources/ensure_file", "ephemeral-resources/ensure_file"}
-	for _, kind := range []string{"dir", "file", "line", "mode", "block", "link", "tree", "custom"} {
+	for _, kind := range []string{"dir", "file", "line", "mode", "block", "link", "tree", "custom", "command"} {
 		folders = append(folders, "resources/ensure_"+kind)
 	}
 	var imports []string

@@ -107,6 +107,9 @@ func (p *planning) follow(ctx context.Context, v preview) bool {
 	if watched := p.config.texts("watch"); watched != nil && v.to.path != "" {
 		host, _ := p.hosts.of(p.config) // the preview has reached it
 		for _, path := range watched {
+			if p.config.has("chdir") && !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "~") {
+				path = p.config.text("chdir") + "/" + path
+			}
 			add(host, v.to.Machine, path)
 		}
 	}

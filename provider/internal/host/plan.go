@@ -32,6 +32,8 @@ type planning struct {
 	config, prior values
 	rec           record
 	diags         *diag.Diagnostics
+	// effects are what the apply will do that no option shows.
+	effects []string
 }
 
 // ModifyPlan plans either the prior state, which is no change, or the
@@ -69,6 +71,7 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		}
 		p.keepFromPrior(plan, a)
 	}
+	p.planEffects(plan)
 	r.pinSource(ctx, p.config, resp.Private, p.diags)
 	resp.Plan.Raw = plan.object(req.Config.Raw.Type())
 }
@@ -90,6 +93,7 @@ func (p *planning) keepFromPrior(plan values, a action) {
 
 // create does not wait long for a host, which the same apply may start.
 func (p *planning) create(ctx context.Context) {
+	p.effects = p.possibleEffects()
 	if err := p.hosts.awaitBriefly(ctx, p.config, reading); unreachable(err) {
 		p.diags.AddWarning(p.hosts.placeOf(p.config).describe()+" does not answer yet",
 			"New resources on it were planned unchecked. The apply tries again, until connect_timeout has passed.\n\n"+err.Error())
@@ -107,6 +111,8 @@ func (p *planning) replacedBy(ctx context.Context) path.Paths {
 		return path.Paths{path.Root("kind")}
 	case !p.config.same(p.subject(), p.prior) && !p.sameSubject(ctx):
 		return path.Paths{path.Root(p.subject())}
+	case (p.config.text("scope") == "user") != (p.prior.text("scope") == "user"):
+		return path.Paths{path.Root("scope")}
 	case p.leavesALiveMachine(ctx):
 		return path.Paths{path.Root("ssh")}
 	}

@@ -77,7 +77,7 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	}
 	request := engine.Request{Specs: kind.List{v.spec}, Check: true, Tentative: true, Instance: &instance}
 	report, err := host.Apply(ctx, request)
-	if err != nil && !errors.Is(err, state.ErrConflict) && !unreachable(err) {
+	if err != nil && !errors.Is(err, state.ErrConflict) && !unreachable(err) && p.hasPath() {
 		// The state file only adds other managers' claims. The plan stands without it.
 		cause := err
 		if host, err = p.hosts.unrecorded(wanted); err != nil {
@@ -91,7 +91,7 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 		return err
 	}
 	v.checked, v.result = true, report.Resources[0]
-	if wanted.flag("purge") { // no attribute shows what a purge removes
+	if wanted.flag("purge") || !p.hasPath() { // no attribute shows what a purge removes, or that a unit is unknown
 		addWarnings(p.diags, p.label(wanted), report.Warnings)
 	}
 	if p.hasPath() {
@@ -131,7 +131,7 @@ func (p *planning) report(v preview, r reasons) {
 	case creating && len(v.result.Replaced) > 0:
 		p.diags.AddWarning(fmt.Sprintf("Replacing %s in %s", cmp.Or(v.result.Key, "a line"), label),
 			"This takes the place of:\n\n  "+strings.Join(v.result.Replaced, "\n  "))
-	case !creating && !r.any() && v.result.Changed && v.to.relocation == samePlace && !p.isPinned() && p.isShown():
+	case !creating && p.hasPath() && !r.any() && v.result.Changed && v.to.relocation == samePlace && !p.isPinned() && p.isShown():
 		p.diags.AddWarning("Why "+label+" is updated", "It differs from its configured value: "+v.result.Detail+".")
 	}
 }

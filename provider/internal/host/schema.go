@@ -66,7 +66,7 @@ func (d definition) lifecycleAttributes() map[string]schema.Attribute {
 				"Name it in `ignore_changes` to leave unrepaired the drift that no other attribute shows."},
 	}
 	if !d.hasPath() {
-		attributes["id"] = schema.StringAttribute{Computed: true, MarkdownDescription: "The name."}
+		d.addEffects(attributes)
 	}
 	if d.offers("source") {
 		attributes["changes"] = schema.StringAttribute{Computed: true,

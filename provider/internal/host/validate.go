@@ -87,7 +87,7 @@ func (d definition) faults(config values, unknown, chosen []string) []error {
 
 // sample returns a valid value for an attribute.
 func sample(name string, t tftypes.Type) tftypes.Value {
-	text := cmp.Or(map[string]string{"mode": "0644", "dir_mode": "0644", "marker": "{mark}"}[name], "text")
+	text := cmp.Or(map[string]string{"mode": "0644", "dir_mode": "0644", "marker": "{mark}", "timeout": "1s", "environment": "A=b"}[name], "text")
 	switch {
 	case t.Is(tftypes.Bool):
 		return tftypes.NewValue(t, true)

@@ -24,8 +24,14 @@ func (m Manager) Run(ctx context.Context, verb string, units ...string) error {
 
 // Status describes a unit for people, with its last lines in the journal.
 func (m Manager) Status(ctx context.Context, unit string) string {
-	text, _ := m.output(ctx, []string{"status", "--full", "--lines=15"}, unit) // it exits 3 for a unit that is down
-	return strings.TrimSpace(text)
+	text, _ := m.output(ctx, []string{"status", "--full", "--lines=0"}, unit) // it exits 3 for a unit that is down
+	// systemctl --user reads only the user's own journal, which not every host keeps.
+	match := "--unit=" + unit
+	if m.User {
+		match = "--user-unit=" + unit
+	}
+	log, _ := exec.CommandContext(ctx, "journalctl", "--no-pager", "--quiet", "--boot", "--lines=15", match).Output()
+	return strings.ToValidUTF8(strings.TrimSpace(strings.TrimSpace(text)+"\n\n"+string(log)), "?")
 }
 
 func (m Manager) output(ctx context.Context, args []string, units ...string) (string, error) {

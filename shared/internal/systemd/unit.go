@@ -17,8 +17,6 @@ type Unit struct {
 	// Load, Active, Sub and File are systemd's words for its states.
 	Load, Active, Sub, File string
 	CanReload               bool
-	// Files are its unit file and drop-ins.
-	Files []string
 	// Outdated says that its files have changed since the manager read them.
 	Outdated bool
 	// Invocation differs after every start, and Change after every reload too.
@@ -43,7 +41,7 @@ func (u Unit) Stopped() bool { return u.Active == "inactive" || u.Active == "fai
 // Failed includes a unit that waits to be tried again.
 func (u Unit) Failed() bool { return u.Active == "failed" || strings.HasPrefix(u.Sub, "auto-restart") }
 
-const properties = "--property=Id,LoadState,ActiveState,SubState,UnitFileState,CanReload,NeedDaemonReload,InvocationID,FragmentPath,DropInPaths," +
+const properties = "--property=Id,LoadState,ActiveState,SubState,UnitFileState,CanReload,NeedDaemonReload,InvocationID," +
 	"InactiveExitTimestamp,InactiveExitTimestampMonotonic,StateChangeTimestamp,StateChangeTimestampMonotonic"
 
 // Show describes units, with two calls however many they are.
@@ -101,7 +99,6 @@ func parseUnit(block string) Unit {
 	}
 	return Unit{
 		ID: values["Id"], Load: values["LoadState"], Active: values["ActiveState"], Sub: values["SubState"], File: values["UnitFileState"],
-		Files:     strings.Fields(values["FragmentPath"] + " " + values["DropInPaths"]),
 		CanReload: values["CanReload"] == "yes", Outdated: values["NeedDaemonReload"] == "yes",
 		Invocation: values["InvocationID"] + "@" + values["InactiveExitTimestampMonotonic"], Change: values["StateChangeTimestampMonotonic"],
 		Started: timestamp(values, "InactiveExitTimestamp"), Changed: timestamp(values, "StateChangeTimestamp"),

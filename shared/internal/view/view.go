@@ -126,7 +126,10 @@ func (n *Node) Drop() {
 }
 
 // A View is a tree of nodes. It is not for concurrent use.
-type View struct{ root *Node }
+type View struct {
+	root    *Node
+	planned []string
+}
 
 // New returns a view of the disk.
 func New() *View {
@@ -169,11 +172,16 @@ func (v *View) Changed() (changed []*Node) {
 // Advance takes the changes as made, so that a check can plan more on top of them.
 func (v *View) Advance() {
 	for _, n := range v.Changed() {
-		n.Planned = n.Planned || n.Rewritten()
+		if n.Rewritten() {
+			n.Planned, v.planned = true, append(v.planned, n.Path)
+		}
 		n.inMemory = n.inMemory || n.Before.Type != n.After.Type
 		n.Before = n.After
 	}
 }
+
+// Planned returns the paths of the nodes that Advance has marked.
+func (v *View) Planned() []string { return v.planned }
 
 // Follow returns the node that an absolute path will lead to.
 func (v *View) Follow(path string) (*Node, error) { return v.walk(v.root, path, true, new(int)) }

@@ -6,9 +6,10 @@ modules:
     description:
       - Checks the whole list before the first write, then reads and writes each file once.
       - A file is judged by its end result, and two entries that conflict over one key are an error.
+      - A service or a command takes effect in its turn, and the files between two such entries are written together. A failure stops the task, and what the earlier entries did stays.
     returns:
       resources:
-        description: One result for each resource, in order, with C(changed) and the keys that M(ensure.core.line) returns.
+        description: One result for each resource, in order, with C(changed) and the keys that the module of its kind returns.
         type: list
         elements: dict
       summary:
@@ -72,3 +73,29 @@ returns:
     description: The copies that were made of what was replaced.
     type: list
     elements: str
+
+# What a kind returns that has no path, and what it adds if it runs a program.
+actions:
+  kind:
+    description: The resource's kind.
+    type: str
+  name:
+    description: The name, as it was given.
+    type: str
+  detail:
+    description: What was done and why, in a few words, or empty.
+    type: str
+  effects:
+    description: What was done or tried, as verbs such as C(restart) and C(run).
+    type: list
+    elements: str
+output:
+  stdout:
+    description: The last 64 KB of the standard output, or empty if the command did not run or is sensitive.
+    type: str
+  stderr:
+    description: The same of the standard error.
+    type: str
+  rc:
+    description: The exit code, or 0 if the command did not run, or -1 if a signal ended it.
+    type: int

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,9 +69,17 @@ func (j *job) load(ctx context.Context) error {
 
 // hasUnreadFiles is for a check, whose earlier entries have not reached the disk.
 func (j *job) hasUnreadFiles() bool {
-	return j.Check && slices.ContainsFunc(j.unit.Files, func(path string) bool {
-		node, err := j.Disk.Follow(path)
-		return err == nil && node.Planned
+	prefix, _, isInstance := strings.Cut(j.unit.ID, "@")
+	names := []string{j.unit.ID}
+	if isInstance {
+		names = append(names, prefix+"@"+filepath.Ext(j.unit.ID))
+	}
+	return slices.ContainsFunc(j.Disk.Planned(), func(path string) bool {
+		unit := filepath.Base(path)
+		if filepath.Ext(path) == ".conf" {
+			unit = strings.TrimSuffix(filepath.Base(filepath.Dir(path)), ".d")
+		}
+		return slices.Contains(names, unit)
 	})
 }
 

@@ -58,9 +58,9 @@ func (*Service) Kind() string { return "service" }
 
 func (s *Service) Options() option.Set {
 	return action.Options(&s.Common, "The unit, such as `nginx` or `backup.timer`. With no suffix it is a `.service`.", option.Set{
-		{Name: running, Field: &s.Running, Doc: "Whether the unit runs. Left out, it is neither started nor stopped."},
-		{Name: enabled, Field: &s.Enabled, Doc: "Whether the unit starts at boot. Left out, that stays as it is."},
-		{Name: masked, Field: &s.Masked, Doc: "Whether every start of the unit is refused. Left out, that stays as it is."},
+		{Name: running, Field: &s.Running, NoDefault: true, Doc: "Whether the unit runs. Left out, it is neither started nor stopped."},
+		{Name: enabled, Field: &s.Enabled, NoDefault: true, Doc: "Whether the unit starts at boot. Left out, that stays as it is."},
+		{Name: masked, Field: &s.Masked, NoDefault: true, Doc: "Whether every start of the unit is refused. Left out, that stays as it is."},
 		{Name: "watch", Field: &s.Watch, Doc: "Files or folders whose present content the running unit must have seen."},
 		{Name: "on_change", Choices: []string{restart, reload}, Field: &s.OnChange, Doc: "What a change in `watch` calls for: `restart` (the default) or `reload`."},
 		{Name: "scope", Choices: []string{"system", "user"}, Field: &s.Scope, Doc: "Whose manager has the unit: `system` (the default) or `user`."},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,6 +41,10 @@ func TestEveryOptionOfEveryKindCrosses(t *testing.T) {
 				*field = []string{o.Name, "\xff"}
 			case *map[string]any:
 				*field = map[string]any{"a": []any{json.Number("12345678901234567890.10"), "1", "\xff", true, nil, 0.5, map[string]any{}}}
+			case *map[string]string:
+				*field = map[string]string{o.Name: "\xff"}
+			case *time.Duration:
+				*field = time.Second
 			case *any:
 				*field = []any{json.Number("1.50"), "1", false}
 			case option.Decoder:

@@ -26,7 +26,7 @@ func AddOptions(cmd *cobra.Command, options option.Set) OptionFlags {
 		case *bool:
 			flags.Bool(name, false, usage)
 		case **bool:
-			flags.Bool(name, true, usage)
+			flags.Bool(name, !o.NoDefault, usage)
 		case *time.Duration:
 			flags.Duration(name, 0, usage)
 		case *[]string, *map[string]string:

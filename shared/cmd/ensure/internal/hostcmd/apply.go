@@ -20,9 +20,13 @@ func newApply() *cobra.Command {
 		Short: "Ensure all the resources of a YAML or JSON file",
 		Long: `Ensure all the resources of a YAML or JSON file, or of standard input for "-".
 
-The file is checked whole before the first write, and the apply lock is held
+The options are checked whole before the first write, and the apply lock is held
 for the run. Options are read as written, so 0644 and 0300 need no quotes. A
 relative source is beside the file; a relative path is in the working directory.
+
+A service or a command takes effect in its turn, and the files between two such
+entries are written together. A failure stops the run: the earlier entries stay,
+and files that were being written together are all put back.
 
   resources:
     - {kind: dir, path: /srv/app, mode: 0750}

@@ -30,19 +30,18 @@ func Kinds() (commands []*cobra.Command) {
 type typedSpec interface{ TypeArgument() error }
 
 func kindCommand(d kind.Definition) *cobra.Command {
-	required, _, _ := strings.Cut(d.Usage, "[")
 	cmd := &cobra.Command{
 		Use: d.Name + " " + d.Usage, Short: d.Summary, Example: "  " + strings.Join(d.Examples, "\n  "),
 		Long: d.Summary + ". Prints changed or unchanged.",
-		Args: cobra.RangeArgs(len(strings.Fields(required)), len(d.Arguments)),
+		Args: argumentCount(d),
 	}
 	options := cli.AddOptions(cmd, slices.DeleteFunc(kind.New(d.Name).Options(), func(o option.Option) bool {
 		return o.Name == "state" || slices.Contains(d.Arguments, o.Name)
 	}))
 	for i, word := range strings.Fields(d.Usage) {
-		cli.Offer(cmd, d.Arguments[i], strings.Trim(word, "[]"))
+		cli.Offer(cmd, d.Arguments[i], strings.Trim(word, "[]."))
 	}
-	absent := cmd.Flags().Bool("absent", false, "remove it instead")
+	absent := addAbsent(cmd, d)
 	piped := new(bool)
 	if d.Secret {
 		piped = cmd.Flags().Bool("stdin", false, fmt.Sprintf("read %s from standard input, which keeps it out of the process list", strings.ToUpper(d.Text)))
@@ -52,9 +51,7 @@ func kindCommand(d kind.Definition) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		values := options.Values()
 		values["kind"] = cmd.Name()
-		for i, arg := range args {
-			values[d.Arguments[i]] = arg
-		}
+		addArguments(values, d, args)
 		if *absent {
 			values["state"] = kind.Absent
 		}
@@ -112,7 +109,10 @@ func printSingle(cmd *cobra.Command, result engine.Result) error {
 	if cli.WantsJSON(cmd) {
 		return cli.PrintJSON(cmd, result)
 	}
-	if len(result.Replaced) > 0 && result.Diff == "" {
+	if result.Output != nil {
+		cmd.PrintErr(result.Output.Stdout, result.Output.Stderr)
+	}
+	if len(result.Replaced)+len(result.Effects) > 0 && result.Diff == "" {
 		cmd.PrintErrf("%s: %s\n", result.Path, result.Detail)
 	}
 	for _, backup := range result.Backups {

@@ -1,0 +1,1 @@
+terraform import ensure_service.ssh ssh

@@ -1,0 +1,105 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+)
+
+// outputs returns the attributes that hold what a kind's program printed.
+func (d definition) outputs() []string {
+	if !d.Prints {
+		return nil
+	}
+	return []string{"stdout", "stderr"}
+}
+
+// reports tells whether an attribute is an effect or an output, which no configuration sets.
+func (d definition) reports(name string) bool {
+	return slices.Contains(d.Effects, name) || slices.Contains(d.outputs(), name)
+}
+
+// addEffects completes the attributes of a kind that has no path.
+//
+// An effect is shown as an unknown value, because Terraform plans again just
+// before it applies, and only an unknown may then turn out otherwise.
+func (d definition) addEffects(attributes map[string]schema.Attribute) {
+	attributes["id"] = schema.StringAttribute{Computed: true, MarkdownDescription: "The name."}
+	onDestroy := attributes["on_destroy"].(schema.StringAttribute)
+	onDestroy.MarkdownDescription = "`revert` (the default) puts each switch that this resource sets back as it found it, and `delete` turns each off. " +
+		"`keep` leaves everything, and works without a connection. What has run is never taken back."
+	attributes["on_destroy"] = onDestroy
+	for _, effect := range d.Effects {
+		attributes[effect] = schema.BoolAttribute{Computed: true, MarkdownDescription: fmt.Sprintf(
+			"Appears in a plan whose apply will %s the %s, or may do so. In the state it is null.", effect, d.Name)}
+	}
+	for _, stream := range d.outputs() {
+		attributes[stream] = schema.StringAttribute{Computed: true, MarkdownDescription: fmt.Sprintf(
+			"The end of what the last run printed on %s. It is empty under `sensitive`, and null until there has been a run.", stream)}
+	}
+}
+
+// expectEffects notes what the apply will do, once the run's other changes are made.
+// A plan that has not refreshed may be the second, which must add nothing.
+func (p *planning) expectEffects(ctx context.Context, v preview, follows bool) {
+	switch {
+	case p.hasPath() || !p.refreshed.has(p.rec.Token):
+	case !v.checked:
+		p.effects = p.possibleEffects()
+	case !follows:
+		p.effects = v.result.Effects
+	default:
+		p.effects = p.possibleEffects()
+		instance := p.rec.instance(p.config)
+		request := engine.Request{Specs: kind.List{v.spec}, Check: true, Tentative: true, WatchedWillChange: true, Instance: &instance}
+		host, _ := p.hosts.of(p.config) // the preview has reached it
+		if report, err := host.Apply(ctx, request); err == nil {
+			p.effects = report.Resources[0].Effects
+		}
+	}
+}
+
+// possibleEffects goes by the configuration alone.
+func (p *planning) possibleEffects() []string {
+	if p.hasPath() || !p.Prints && !p.config.has("watch") {
+		return nil
+	}
+	return []string{cmp.Or(p.config.text("on_change"), p.Effects[0])}
+}
+
+func (p *planning) planEffects(plan values) {
+	for _, effect := range p.effects {
+		plan.set(effect, tftypes.UnknownValue)
+	}
+	for _, stream := range p.outputs() {
+		plan.copy(stream, p.prior)
+		if !plan.known("revision") {
+			plan.set(stream, tftypes.UnknownValue)
+		}
+	}
+}
+
+// completeEffects keeps the output of an earlier run if there has been none since.
+func (d definition) completeEffects(plan, prior values, result engine.Result) {
+	for _, effect := range d.Effects {
+		plan.set(effect, nil)
+	}
+	for _, stream := range d.outputs() {
+		switch {
+		case plan.known(stream):
+		case result.Output != nil:
+			plan.set(stream, map[string]string{"stdout": result.Output.Stdout, "stderr": result.Output.Stderr}[stream])
+		case prior.has(stream) && plan.flag("sensitive"):
+			plan.set(stream, "")
+		default:
+			plan.set(stream, prior.get(stream))
+		}
+	}
+}
