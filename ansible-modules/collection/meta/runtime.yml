@@ -6,6 +6,7 @@ action_groups:
   host:
     - batch
     - block
+    - command
     - custom
     - dir
     - drift
@@ -14,6 +15,7 @@ action_groups:
     - line
     - link
     - mode
+    - service
     - setting
     - template
     - tree

@@ -47,10 +47,10 @@ func (d definition) addEffects(attributes map[string]schema.Attribute) {
 }
 
 // expectEffects notes what the apply will do, once the run's other changes are made.
-// A plan that has not refreshed may be the second, which must add nothing.
+// The second plan must add nothing to the first.
 func (p *planning) expectEffects(ctx context.Context, v preview, follows bool) {
 	switch {
-	case p.hasPath() || !p.refreshed.has(p.rec.Token):
+	case p.hasPath() || !p.isShown():
 	case !v.checked:
 		p.effects = p.possibleEffects()
 	case !follows:

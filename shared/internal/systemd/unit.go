@@ -22,6 +22,8 @@ type Unit struct {
 	// Invocation differs after every start, and Change after every reload too.
 	Invocation, Change string
 	Started, Changed   time.Time
+
+	fragment, dropIns string
 }
 
 // Known reports whether the manager has a unit of this name.
@@ -41,10 +43,10 @@ func (u Unit) Stopped() bool { return u.Active == "inactive" || u.Active == "fai
 // Failed includes a unit that waits to be tried again.
 func (u Unit) Failed() bool { return u.Active == "failed" || strings.HasPrefix(u.Sub, "auto-restart") }
 
-const properties = "--property=Id,LoadState,ActiveState,SubState,UnitFileState,CanReload,NeedDaemonReload,InvocationID," +
+const properties = "--property=Id,LoadState,ActiveState,SubState,UnitFileState,CanReload,NeedDaemonReload,InvocationID,FragmentPath,DropInPaths," +
 	"InactiveExitTimestamp,InactiveExitTimestampMonotonic,StateChangeTimestamp,StateChangeTimestampMonotonic"
 
-// Show describes units, with two calls however many they are.
+// Show describes units, with three calls however many they are.
 func (m Manager) Show(ctx context.Context, names ...string) ([]Unit, error) {
 	text, err := m.output(ctx, []string{"show", properties}, names...)
 	if err != nil {
@@ -58,37 +60,8 @@ func (m Manager) Show(ctx context.Context, names ...string) ([]Unit, error) {
 		return nil, fmt.Errorf("systemctl show did not describe %s", strings.Join(names, ", "))
 	}
 	m.refreshFileStates(ctx, units)
+	m.findNewFiles(ctx, units)
 	return units, nil
-}
-
-// refreshFileStates asks the disk, since the manager keeps what it found at its
-// last reload, and knows nothing of the links of a SysV script.
-func (m Manager) refreshFileStates(ctx context.Context, units []Unit) {
-	var native []*Unit
-	for i := range units {
-		switch u := &units[i]; {
-		case u.File == "generated":
-			m.askFileStates(ctx, u)
-		case u.Load == "loaded" && u.File != "":
-			native = append(native, u)
-		}
-	}
-	if native != nil {
-		m.askFileStates(ctx, native...)
-	}
-}
-
-func (m Manager) askFileStates(ctx context.Context, units ...*Unit) {
-	var names []string
-	for _, u := range units {
-		names = append(names, u.ID)
-	}
-	text, _ := m.output(ctx, []string{"is-enabled"}, names...) // it exits 1 if none is
-	if states := strings.Fields(text); len(states) == len(units) {
-		for i, u := range units {
-			u.File = states[i]
-		}
-	}
 }
 
 func parseUnit(block string) Unit {
@@ -99,6 +72,7 @@ func parseUnit(block string) Unit {
 	}
 	return Unit{
 		ID: values["Id"], Load: values["LoadState"], Active: values["ActiveState"], Sub: values["SubState"], File: values["UnitFileState"],
+		fragment: values["FragmentPath"], dropIns: values["DropInPaths"],
 		CanReload: values["CanReload"] == "yes", Outdated: values["NeedDaemonReload"] == "yes",
 		Invocation: values["InvocationID"] + "@" + values["InactiveExitTimestampMonotonic"], Change: values["StateChangeTimestampMonotonic"],
 		Started: timestamp(values, "InactiveExitTimestamp"), Changed: timestamp(values, "StateChangeTimestamp"),

@@ -7,6 +7,7 @@ short_description: Ensure many resources in one task
 description:
   - Checks the whole list before the first write, then reads and writes each file once.
   - A file is judged by its end result, and two entries that conflict over one key are an error.
+  - A service or a command takes effect in its turn, and the files between two such entries are written together. A failure stops the task, and what the earlier entries did stays.
 author: The ensure maintainers
 attributes:
   async:
@@ -38,7 +39,7 @@ options:
     description: Read C(source) on the target instead of the controller.
     type: bool
   resources:
-    description: The resources, in order. Each has a C(kind) (dir, file, line, mode, block, link, tree, setting, or a plugin's name) and the options of that kind's module.
+    description: The resources, in order. Each has a C(kind) (dir, file, line, mode, block, link, tree, setting, service, command, or a plugin's name) and the options of that kind's module.
     type: list
     elements: dict
     required: true
@@ -80,7 +81,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 resources:
-  description: One result for each resource, in order, with C(changed) and the keys that M(ensure.core.line) returns.
+  description: One result for each resource, in order, with C(changed) and the keys that the module of its kind returns.
   type: list
   elements: dict
   returned: success

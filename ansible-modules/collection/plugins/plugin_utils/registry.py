@@ -9,4 +9,6 @@ BUILT_IN = (
     "link",
     "tree",
     "setting",
+    "service",
+    "command",
 )

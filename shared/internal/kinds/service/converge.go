@@ -45,8 +45,7 @@ func (j *job) do(ctx context.Context, verb, done string, pretend func(), units .
 	return nil
 }
 
-// load reloads the manager if it has not read the unit's files as they are. It
-// does not notice every new file by itself.
+// load reloads the manager if it has not read the unit's files as they are.
 func (j *job) load(ctx context.Context) error {
 	if !j.unit.Known() && !j.Check {
 		if err := errors.Join(j.manager.Run(ctx, "daemon-reload"), j.refresh(ctx)); err != nil {
@@ -69,17 +68,12 @@ func (j *job) load(ctx context.Context) error {
 
 // hasUnreadFiles is for a check, whose earlier entries have not reached the disk.
 func (j *job) hasUnreadFiles() bool {
-	prefix, _, isInstance := strings.Cut(j.unit.ID, "@")
-	names := []string{j.unit.ID}
-	if isInstance {
-		names = append(names, prefix+"@"+filepath.Ext(j.unit.ID))
-	}
 	return slices.ContainsFunc(j.Disk.Planned(), func(path string) bool {
 		unit := filepath.Base(path)
 		if filepath.Ext(path) == ".conf" {
 			unit = strings.TrimSuffix(filepath.Base(filepath.Dir(path)), ".d")
 		}
-		return slices.Contains(names, unit)
+		return slices.Contains(j.unit.FileNames(), unit)
 	})
 }
 

@@ -42,6 +42,11 @@ func TestMasking(t *testing.T) {
 	r.ensure(1, "it is masked; use --masked=false", vendor+"--running")
 	r.ensure(3, "unmasked, enabled, started", vendor+"--running --enabled --masked=false --check")
 	r.ensure(0, "unmasked, enabled, started", vendor+"--running --enabled --masked=false")
+
+	r.Unit("vendor.service", r.unitText()) // which overrides the vendor's
+	r.ensure(3, "its unit files have changed", "drift")
+	r.ensure(0, "manager reloaded", vendor+"--running")
+	r.ensure(0, "unchanged", vendor+"--running")
 }
 
 func TestAChangeIsSeenOnceHoweverItCame(t *testing.T) {
