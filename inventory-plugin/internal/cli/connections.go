@@ -52,7 +52,7 @@ It fails if there is no host, or if a part of --limit matches nothing.`,
 		},
 	}
 	in.addSourceFlag(cmd)
-	in.addVarsFlags(cmd)
+	in.addReadFlags(cmd) // nothing may be skipped, or a host could lose the variable that says how to reach it
 	addSecretsFlag(cmd, &mask)
 	cmd.Flags().StringVarP(&limit, "limit", "l", "", "list only the hosts of this `pattern`")
 	return cmd

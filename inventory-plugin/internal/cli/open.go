@@ -151,6 +151,9 @@ func (in *readFlags) resolver(cmd *cobra.Command, inv *inventory) (_ *precedence
 
 // skip returns nil if a source or vars file with this error is to be left out.
 func (in *readFlags) skip(cmd *cobra.Command, err error) error {
+	if cmd.Flags().Lookup("skip-unreadable") == nil {
+		return err
+	}
 	if !in.skipUnreadable {
 		return fmt.Errorf("%w\nTo go on without it, add --skip-unreadable", err)
 	}

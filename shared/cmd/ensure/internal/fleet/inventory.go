@@ -20,6 +20,8 @@ type Inventory struct {
 	Sources []string
 	// Limit is a host pattern, or empty for all hosts.
 	Limit string
+	// VaultPasswordFiles open the sources and vars files that are vaults.
+	VaultPasswordFiles []string
 }
 
 // Hosts returns at least one host, in the inventory's order. Their settings are
@@ -32,6 +34,9 @@ func (inv Inventory) Hosts(ctx context.Context, usual remote.Target, stderr io.W
 	args := []string{"connections", "--show-secrets", "--limit=" + inv.Limit}
 	for _, source := range inv.Sources {
 		args = append(args, "--inventory="+source)
+	}
+	for _, file := range inv.VaultPasswordFiles {
+		args = append(args, "--vault-password-file="+file)
 	}
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stderr = stderr

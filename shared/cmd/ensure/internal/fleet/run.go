@@ -21,7 +21,8 @@ type Pace struct {
 	Progress func(done, failed, total int)
 }
 
-// A Task works on one host. Its status counts only if it returns no error.
+// A Task works on one host. Its status counts only if it returns no error, and
+// is Failed if it has put the failure in its value.
 type Task[T any] func(context.Context, Host) (T, Status, error)
 
 // An Outcome is how a task ended on one host.
@@ -54,11 +55,11 @@ func Run[T any](ctx context.Context, hosts []Host, pace Pace, task Task[T]) []Ou
 		}
 		return nil
 	}
-	count := func(err error) {
+	count := func(hasFailed bool) {
 		mu.Lock()
 		defer mu.Unlock()
 		done++
-		if err != nil {
+		if hasFailed {
 			failed++
 		}
 		if pace.Progress != nil {
@@ -78,7 +79,7 @@ func Run[T any](ctx context.Context, hosts []Host, pace Pace, task Task[T]) []Ou
 				status = statusOf(err)
 			}
 			outcomes[i] = Outcome[T]{host.Name, status, err, value}
-			count(err)
+			count(err != nil || status == Failed)
 			<-slots
 		})
 	}

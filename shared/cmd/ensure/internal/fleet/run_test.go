@@ -51,6 +51,7 @@ func TestRunStops(t *testing.T) {
 		{"bad panic a", Pace{Parallel: 1}, "[failed failed ok]"},
 		{"bad a bad b", Pace{Parallel: 1, MaxFailures: 2}, "[failed ok failed skipped]"},
 		{"a bad b", Pace{Parallel: 2, MaxFailures: 1}, "[ok failed skipped]"},
+		{"partly a", Pace{Parallel: 1, MaxFailures: 1}, "[failed skipped]"},
 		{"hung a", Pace{Parallel: 1, HostTimeout: time.Minute}, "[failed ok]"},
 		{"a interrupt b", Pace{Parallel: 1}, "[ok ok skipped]"},
 	} {
@@ -62,6 +63,8 @@ func TestRunStops(t *testing.T) {
 				case "bad":
 					time.Sleep(time.Millisecond)
 					return 0, OK, errors.New("bad")
+				case "partly":
+					return 0, Failed, nil
 				case "panic":
 					panic("bug")
 				case "hung":

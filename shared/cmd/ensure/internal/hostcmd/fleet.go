@@ -36,6 +36,7 @@ func addFleetFlags(cmd *cobra.Command, parallel int) *hostFlags {
 	flags.Lookup("ssh-timeout").Usage = "With --ssh or -i, how long to keep trying a host that does not answer. The default is 2m, or 10s with several hosts."
 	flags.StringArrayVarP(&h.fleet.inventory.Sources, "inventory", "i", nil, "Work on the hosts of an Ansible inventory or of Terraform state: any `SOURCE` of ensure-inventory (repeatable).")
 	flags.StringVarP(&h.fleet.inventory.Limit, "limit", "l", "", "With -i, work only on the hosts of this `PATTERN`.")
+	flags.StringArrayVar(&h.fleet.inventory.VaultPasswordFiles, "vault-password-file", nil, "With -i, a `FILE` that holds or prints the password of vars files that are vaults (repeatable).")
 	flags.IntVar(&h.fleet.pace.Parallel, "parallel", parallel, "With several hosts, work on `N` at a time.")
 	flags.IntVar(&h.fleet.pace.MaxFailures, "max-failures", 0, "With several hosts, start no other once `N` have failed. The default is to go on.")
 	flags.DurationVar(&h.fleet.pace.HostTimeout, "host-timeout", 0, "With several hosts, give up on one that takes longer than this. The default is to wait.")
@@ -72,7 +73,7 @@ func (h *hostFlags) onHosts(cmd *cobra.Command, task hostTask) error {
 // namesFleet goes by the flags and not by the number of hosts, so that the form
 // of a script's output does not depend on what an inventory holds.
 func (h *hostFlags) namesFleet(cmd *cobra.Command) bool {
-	return len(h.ssh) > 1 || slices.ContainsFunc([]string{"inventory", "limit", "parallel", "max-failures", "host-timeout"}, cmd.Flags().Changed)
+	return len(h.ssh) > 1 || slices.ContainsFunc([]string{"inventory", "limit", "vault-password-file", "parallel", "max-failures", "host-timeout"}, cmd.Flags().Changed)
 }
 
 // runOnFleet fails, and touches no host, if the flags or the inventory are at fault.
@@ -113,8 +114,8 @@ func (h *hostFlags) checkFleetFlags(cmd *cobra.Command) error {
 		return errors.New("give -i or --ssh, not both; --limit chooses among the hosts of -i")
 	case slices.Contains(inventory.Sources, ""):
 		return errors.New("-i is empty; expected an inventory or Terraform state")
-	case cmd.Flags().Changed("limit") && len(inventory.Sources) == 0:
-		return errors.New("--limit needs -i")
+	case len(inventory.Sources) == 0 && (cmd.Flags().Changed("limit") || len(inventory.VaultPasswordFiles) > 0):
+		return errors.New("--limit and --vault-password-file need -i")
 	case cmd.Flags().Changed("limit") && strings.TrimSpace(inventory.Limit) == "":
 		return errors.New("--limit is empty; expected a pattern, such as all")
 	case len(inventory.Sources)+len(h.ssh) == 0:

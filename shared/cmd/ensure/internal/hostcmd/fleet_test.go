@@ -164,7 +164,7 @@ func TestNoHostIsChosenByMistake(t *testing.T) {
 		"-i empty.ini":                       "the inventory has no host",
 		"-i missing.ini":                     "no host was touched",
 		"--inventory=":                       "-i is empty",
-		"--limit web1":                       "--limit needs -i",
+		"--limit web1":                       "--limit and --vault-password-file need -i",
 		"--parallel 2":                       "need -i or --ssh",
 		"--ssh a --ssh= --ssh-config silent": "--ssh",
 	} {
@@ -181,6 +181,16 @@ func TestFleetFromTerraformState(t *testing.T) {
 	f.Write("terraform.tfstate", `{"version": 4, "resources": [{"mode": "managed", "type": "ensure_host", "name": "web",
 		"instances": [{"attributes": {"name": "web1", "groups": ["web"]}}]}]}`)
 	f.ensure(0, "dir @/d -i terraform.tfstate --limit web --ssh-config ssh_config", "^web1:\n    changed$")
+}
+
+func TestFleetReadsAVault(t *testing.T) {
+	t.Parallel()
+	f := newFleetLab(t, "web1")
+	f.MustRun("ansible-vault", "encrypt", "--vault-password-file", f.Write("password", "pw\n"), f.Write("group_vars/web.yml", "ansible_host: down1\n"))
+	if out := f.Run("ensure", "drift", "-i", "hosts.ini"); out.Code != 1 || !strings.Contains(out.Stderr, "give --vault-password-file") || strings.Contains(out.Stderr, "--skip") {
+		t.Errorf("without the password: exit %d:\n%s", out.Code, out)
+	}
+	f.ensure(1, "drift -i hosts.ini --vault-password-file password", "unreachable: ssh down1")
 }
 
 func TestFleetBecomesRoot(t *testing.T) {
