@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 )
 
@@ -79,6 +80,19 @@ func (r *run) dependentsOf(ctx context.Context, id ID, live metav1.Object) (depe
 		}
 	}
 	return dependents
+}
+
+// volumeOf lists a claim's volume if that is deleted with it, and can be read.
+func (r *run) volumeOf(ctx context.Context, claim *unstructured.Unstructured) []held {
+	id := ID{Kind: "PersistentVolume", Name: textAt(claim.Object, "spec", "volumeName")}
+	if id.Name == "" {
+		return nil
+	}
+	_, volume, _ := r.find(ctx, member{ID: id, Version: "v1"})
+	if volume == nil || textAt(volume.Object, "spec", "persistentVolumeReclaimPolicy") != "Delete" {
+		return nil
+	}
+	return []held{{volume, id}}
 }
 
 // withoutReplaceable leaves out what Kubernetes makes and removes by itself. Nobody

@@ -179,3 +179,24 @@ func TestWhatTheReleaseLeftBehindIsPutRight(t *testing.T) {
 		t.Errorf("the release does not agree:\n%s", out)
 	}
 }
+
+func TestReplicasAreHandedToAnAutoscalerThatHasNotScaledYet(t *testing.T) {
+	const autoscaler = `{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web},
+		spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`
+	for where, want := range map[string]string{"manifest": "5", "cluster": "5", "nowhere": "1"} {
+		t.Run(where, func(t *testing.T) {
+			s := newSite(t)
+			s.apply(deployment("replicas: 5,", ""))
+			after := []string{deployment("minReadySeconds: 1,", "")}
+			switch where {
+			case "manifest":
+				after = append(after, autoscaler)
+			case "cluster":
+				s.kubectl(autoscaler, "create")
+			}
+			s.apply(after...)
+			s.wantField(deployments+"/web", "spec.replicas", want)
+			s.wantSettled(after...)
+		})
+	}
+}

@@ -106,3 +106,11 @@ func TestDependentsOfACustomResourceAreCounted(t *testing.T) {
 	s.create(configMaps, configMap("made, "+owner, ""))
 	s.want(s.plan(widgetCRD(sized)), "deleted Widget.NS.example.com/NS/one", "takes along 1 ConfigMap")
 }
+
+func TestVolumeOfAClaimIsCounted(t *testing.T) {
+	s := newSite(t)
+	const access = "accessModes: [ReadWriteOnce]"
+	s.create("/api/v1/persistentvolumes", "{metadata: {name: NS}, spec: {"+access+", capacity: {storage: 1Gi}, csi: {driver: test, volumeHandle: a}, persistentVolumeReclaimPolicy: Delete}}")
+	s.apply(configMap("a", ""), "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {"+access+", volumeName: NS, resources: {requests: {storage: 1Gi}}}}")
+	s.want(s.plan(configMap("a", "")), "deleted PersistentVolumeClaim/NS/data", "takes along 1 PersistentVolume")
+}

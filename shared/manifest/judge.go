@@ -49,6 +49,12 @@ func (r *run) judge(ctx context.Context, s *step) error {
 	}
 
 	s.verdict = verdict{action: Updated, live: live, managers: owners.Of(live)}
+	for _, rule := range s.ignored {
+		s.untouched = append(s.untouched, rule.path)
+	}
+	if err := r.leaveReplicasToAutoscaler(ctx, s); err != nil {
+		return err
+	}
 	return r.compare(ctx, s)
 }
 

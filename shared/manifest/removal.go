@@ -165,6 +165,8 @@ func (r *run) takenAlong(ctx context.Context, d *removal) (along []held, complet
 	case d.is("Namespace"):
 		found := r.contentsOf(ctx, d.Name)
 		return withoutReplaceable(found.objects), found.complete, nil
+	case d.is("PersistentVolumeClaim"):
+		return r.volumeOf(ctx, d.live), true, nil
 	case !d.isCRD():
 		return withoutReplaceable(r.dependentsOf(ctx, d.ID, d.live)), true, nil
 	}

@@ -66,7 +66,7 @@ func (s *step) replace(ctx context.Context, content map[string]any, dryRun []str
 
 // applyBody returns the declaration for a server-side apply that leaves the ignored fields of s.live alone.
 func (s *step) applyBody() *unstructured.Unstructured {
-	if len(s.ignored) == 0 {
+	if len(s.untouched) == 0 {
 		return s.desired.DeepCopy()
 	}
 	var sides fields.Owners
@@ -94,8 +94,8 @@ func (s *step) withIgnoredFields() map[string]any {
 
 func (s *step) ignoring(sides fields.Owners) *unstructured.Unstructured {
 	body := s.desired.DeepCopy()
-	for _, rule := range s.ignored {
-		fields.Ignore(body.Object, s.live.DeepCopy().Object, rule.path, sides)
+	for _, path := range s.untouched {
+		fields.Ignore(body.Object, s.live.DeepCopy().Object, path, sides)
 	}
 	mark(body, setOf(s.desired))
 	return body

@@ -65,6 +65,8 @@ type verdict struct {
 	// live is the object that an update starts from, and managers are its own.
 	live     *unstructured.Unstructured
 	managers owners.Managers
+	// untouched lists the fields that the update leaves as they are.
+	untouched []fields.Path
 	// An update is a server-side apply, unless it has one of these.
 	replacement map[string]any
 	recreation  *recreation

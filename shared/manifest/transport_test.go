@@ -117,7 +117,7 @@ func TestRetryAfterIsObeyedWithinTheTimeout(t *testing.T) {
 		status(http.StatusTooManyRequests, "TooManyRequests", "slow down")(w)
 	})
 	s.options.Timeout = 2 * time.Second
-	s.applyFails(configMap("a", ""), "timed out after 2s", "429")
+	s.applyFails(configMap("a", ""), "the timeout of 2s ends before the 3s", "429")
 	s.wantList("requests", s.tap.Requests(), "GET "+recordPath)
 }
 

@@ -64,6 +64,8 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		wait := max(pause, failed.retryAfter)
 		next := time.Now().Add(wait)
 		switch {
+		case next.After(b.deadline) && failed.retryAfter > 0:
+			return nil, fmt.Errorf("the timeout of %s ends before the %s that the server asks to wait: %w", b.timeout, failed.retryAfter, failed)
 		case next.After(b.deadline):
 			return nil, fmt.Errorf("timed out after %s: %w", b.timeout, failed)
 		case failed.lasting, !b.answered.Load() && next.Sub(started) > firstContact, failed.ofGroup && next.Sub(started) > groupOutage:
