@@ -144,7 +144,10 @@ func TestNullRemovesAFieldButNotTheLabelsOfOthers(t *testing.T) {
 	s := newSite(t)
 	s.kubectl(strings.Replace(deployment("", "livenessProbe: {httpGet: {port: 80}},"), "name: web}", "name: web, annotations: {theirs: x}}", 1), "create")
 	nulled := strings.Replace(deployment("", "livenessProbe: null,"), "name: web}", "name: web, annotations: null}", 1)
+	nulled = strings.Replace(nulled, "metadata: {labels:", "metadata: {annotations: null, labels:", 1)
+	s.edit(deployments+"/web", `{"spec": {"template": {"metadata": {"annotations": {"restartedAt": "noon"}}}}}`)
 	s.apply(nulled)
+	s.wantField(deployments+"/web", "spec.template.metadata.annotations", "map[restartedAt:noon]")
 	if containers := fmt.Sprint(s.get(deployments+"/web", "spec", "template", "spec", "containers")); strings.Contains(containers, "livenessProbe") {
 		t.Errorf("the probe is still there: %s", containers)
 	}

@@ -161,11 +161,11 @@ func TestKustomizeRecreateByNameAndKeepOnDestroy(t *testing.T) {
 func TestStateOfTheReleaseWithoutADigestPlansNothing(t *testing.T) {
 	m := newModule(t)
 	m.Write("app.yaml", configMap("a", ""))
-	current := m.Terraform
+	current := m.Lab
 	m.Terraform = m.Release().Terraform("terraform")
 	m.resource("paths = [\"app.yaml\"]")
 	m.Apply()
-	m.Terraform = current.Lab.Terraform("terraform")
+	m.Terraform = current.Terraform("terraform")
 	m.MustRun("rm", "-r", ".terraform", ".terraform.lock.hcl")
 	m.Config(m.Read("main.tf"))
 	m.WantNoChanges()

@@ -50,13 +50,14 @@ type walker struct {
 }
 
 func (w *walker) walkMap(path fieldpath.Path, live, declared map[string]any, known *fieldpath.Set, nulled bool) {
-	inMetadata := len(path) == 1 && *path[0].FieldName == "metadata"
+	// Labels, annotations and finalizers are shared with others, in a Pod template too.
+	inMetadata := len(path) > 0 && path[len(path)-1].Equals(fieldpath.FieldNameElement("metadata"))
 	for _, key := range slices.Sorted(maps.Keys(live)) {
 		element := fieldpath.FieldNameElement(key)
 		child, below := append(slices.Clone(path), element), known.WithPrefix(element)
 		wanted, isDeclared := declared[key]
 		// A template that has no labels or data to give leaves null, and does not mean those of others.
-		childNulled := nulled || isDeclared && wanted == nil && len(path) > 0 && !inMetadata
+		childNulled := nulled || isDeclared && wanted == nil && len(path) > 0 && !inMetadata && key != "metadata"
 		indivisible := known.Members.Has(element) && below.Empty() && !inMetadata
 
 		liveMap, _ := live[key].(map[string]any)
@@ -65,7 +66,7 @@ func (w *walker) walkMap(path fieldpath.Path, live, declared map[string]any, kno
 		case len(liveMap) > 0 && !indivisible:
 			wantedMap, _ := wanted.(map[string]any)
 			w.walkMap(child, liveMap, wantedMap, below, childNulled)
-		case len(liveList) > 0 && !below.Empty():
+		case len(liveList) > 0 && (!below.Empty() || inMetadata && key == "finalizers"):
 			wantedList, _ := wanted.([]any)
 			w.walkList(child, liveList, wantedList, below, childNulled)
 		case isDeclared:
