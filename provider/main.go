@@ -41,7 +41,7 @@ func main() {
 		debug.SetGCPercent(400)
 	}
 	if err := tf6server.Serve("registry.terraform.io/ensure-suite/ensure", func() tfprotov6.ProviderServer { return server }, options...); err != nil {
-		log.Fatal(err)
+		log.Fatal(err) //nolint:gocritic // the deferred call is only for a panic
 	}
 }
 

@@ -73,3 +73,22 @@ resource "ensure_file" "f" {
 		l.want(map[string]string{server.Home + "/f": "x"})
 	})
 }
+
+func TestTheSameDiskIsFoundAfterItsOldAddressHasGone(t *testing.T) {
+	l := withTerraform(t)
+	server := l.remoteHost()
+	relay := l.relay(server, 0)
+	l.Write(server.Home+"/f", "original")
+	l.config(fmt.Sprintf(`
+variable "port" { default = %d }
+resource "ensure_file" "f" {
+  ssh = { host = "web", port = var.port, config_file = %q, host_key = file(%q), connect_timeout = "1s" }
+  path = "~/f"; content = "x"
+}`, server.Port, server.Config, server.KnownHosts))
+	l.Apply(fmt.Sprint("-var=port=", relay.Addr().(*net.TCPAddr).Port))
+	l.must(relay.Close())
+	l.Setenv("ENSURE_ON_UNREACHABLE", "skip")
+	l.wantSaid(l.Apply(), "0 added, 1 changed, 0 destroyed")
+	l.wantQuiet(l.Destroy())
+	l.want(map[string]string{server.Home + "/f": "original"})
+}

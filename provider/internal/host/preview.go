@@ -83,7 +83,8 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 		if host, err = p.hosts.unrecorded(wanted); err != nil {
 			return err
 		}
-		if report, err = host.Apply(ctx, request); err == nil {
+		report, err = host.Apply(ctx, request)
+		if err == nil {
 			p.diags.AddWarning("Claims were not checked", cause.Error())
 		}
 	}

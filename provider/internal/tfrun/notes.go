@@ -31,7 +31,8 @@ func notesFile() string {
 
 // Add passes on a note, which holds no line end.
 func (n *Notes) Add(note []byte) {
-	if Current().Started.IsZero() {
+	// A test makes many plans in one run, and an earlier plan's notes would mislead a later one.
+	if Current().Started.IsZero() || Current().Command() == "test" {
 		return
 	}
 	if !n.cleaned {

@@ -3,6 +3,7 @@ package ssh
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func (a *sudoAnswerer) Write(p []byte) (int, error) {
 	if !asks {
 		return n, err
 	}
-	a.stderr.data = append(before, after...)
+	a.stderr.data = slices.Concat(before, after)
 	if a.asked {
 		_, _ = a.stderr.Write([]byte("sudo did not accept sudo_password\n"))
 		_ = a.stdin.Close()
