@@ -33,6 +33,23 @@ func manyLines(b *testing.B, existing, added int, byPattern bool) (lab *testlab.
 	}
 }
 
+func BenchmarkHistory(b *testing.B) {
+	changing := func(name, whose string, args func(round int) []string) contender {
+		lab, round := testlab.New(b), 0
+		lab.Write("app.conf", strings.Repeat("# a comment of the usual length in a configuration file\n", 100))
+		lab.Setenv("ENSURE_HISTORY", whose)
+		return contender{name: name, command: func() *exec.Cmd {
+			round++
+			return lab.Command("ensure", args(round)...)
+		}}
+	}
+	line := func(round int) []string { return []string{"line", "app.conf", fmt.Sprint("Port ", round)} }
+	race{workload: "One changed line, with and without its text in the history", rounds: 201, contenders: []contender{
+		changing("history off", "off", line),
+		changing("history public", "public", line),
+	}}.run(b)
+}
+
 func BenchmarkManyLines(b *testing.B) {
 	run := func(name string, lab *testlab.Lab, prepare func(), args ...string) contender {
 		return contender{name: name, prepare: prepare, command: func() *exec.Cmd { return lab.Command("ensure", args...) }}

@@ -13,7 +13,7 @@ import (
 func (w *worker) checkInside(c state.Claim, dir *view.Node, report func(path, reason string)) error {
 	if claim.Option(c, claim.Recurse) != "" {
 		return claim.Inside(dir, func(node *view.Node) error {
-			inner, err := w.attributes.Inherit(w.lessNearerClaims(c, dir, node), dir.Path, node.Before)
+			inner, err := w.attributes.Inherit(claim.LessNearer(w.file, c, dir, node), dir.Path, node.Before)
 			if reasons := w.wrongAttributes(inner, node); reasons != nil && err == nil && !w.ignores(node.Path) {
 				report(node.Path, strings.Join(reasons, "; "))
 			}
@@ -27,37 +27,14 @@ func (w *worker) checkInside(c state.Claim, dir *view.Node, report func(path, re
 	isMember := func(other state.Claim) bool {
 		return claim.IsTree(other) && claim.RootOf(other) == dir.Path && other.Manager == c.Manager
 	}
-	purge.Spared = func(path string) bool { return slices.ContainsFunc(w.claimsOn(path), isMember) || w.ignores(path) }
+	purge.Spared = func(path string) bool {
+		return slices.ContainsFunc(claim.On(w.file, path), isMember) || w.ignores(path)
+	}
 	extras, err := purge.Extras(dir)
 	for _, extra := range extras {
 		report(extra.Path, "is not in the source of the tree "+dir.Path)
 	}
 	return err
-}
-
-// lessNearerClaims takes from a recursive claim the attributes that a path inside
-// has a nearer claim for: its own, or that of another recursion.
-func (w *worker) lessNearerClaims(c state.Claim, root, node *view.Node) state.Claim {
-	for at := node; at != root; at = at.Parent {
-		for _, nearer := range w.claimsOn(at.Path) {
-			if claim.IsInherited(nearer) || at != node && claim.Option(nearer, claim.Recurse) == "" {
-				continue
-			}
-			for _, attr := range claim.Attrs {
-				if *attr.In(&nearer) != "" {
-					*attr.In(&c) = ""
-				}
-			}
-		}
-	}
-	return c
-}
-
-func (w *worker) claimsOn(path string) []state.Claim {
-	if entry := w.file.Get(path); entry != nil {
-		return entry.Claims
-	}
-	return nil
 }
 
 func (w *worker) ignores(path string) bool { return w.Ignore != nil && w.Ignore(path) }

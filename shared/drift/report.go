@@ -1,7 +1,10 @@
 // Package drift finds recorded claims that no longer hold.
 package drift
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // A Query says what to check. Its zero value checks everything.
 type Query struct {
@@ -11,6 +14,8 @@ type Query struct {
 	// to these paths and what is under them.
 	Managers []string `json:"managers,omitempty"`
 	Paths    []string `json:"paths,omitempty"`
+	// Diff asks the engine for Report.Diffs.
+	Diff bool `json:"diff,omitempty"`
 }
 
 // The values of Entry.Status.
@@ -41,6 +46,18 @@ type Report struct {
 	// Unmatched names each of the query's managers and paths that has no claim,
 	// such as "manager ansibel". A check with any has not shown what it was asked to.
 	Unmatched []string `json:"unmatched,omitempty"`
+	// Diffs has an element for each path that has a finding, if they were asked for.
+	Diffs []Diff `json:"diffs,omitempty"`
+}
+
+// A Diff shows how a path differs from what was recorded.
+type Diff struct {
+	Path string `json:"path"`
+	// Edited is when the path last changed in any way. It is zero if it is gone.
+	Edited time.Time `json:"edited,omitzero"`
+	// Text is a unified diff from the recorded text to the disk's, or says in
+	// brackets why there is none. It is empty if the text is not what differs.
+	Text string `json:"text"`
 }
 
 // Paths returns each path that has a finding of this status, once. It is

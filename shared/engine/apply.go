@@ -35,8 +35,16 @@ func (e *Engine) applyFiles(ctx context.Context, request Request) (Report, error
 	if faults != nil {
 		return Report{}, joinFaults(request.Specs, faults)
 	}
+	options := plan.Options{Instance: instance, Tentative: request.Check && request.Tentative}
+	if request.Revertible {
+		options.Revertible = e.config.Manager
+	}
 	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
-		p, faults := plan.Apply(ctx, host, resources, instance, request.Check && request.Tentative)
+		if request.Prune {
+			p, faults := plan.Prune(ctx, host, resources, e.config.Manager)
+			return p, joinFaults(request.Specs, faults)
+		}
+		p, faults := plan.Apply(ctx, host, resources, options)
 		if faults == nil && request.RecordOnly && len(p.Changes) > 0 {
 			return nil, ErrDiffers
 		}
@@ -65,6 +73,10 @@ func (e *Engine) Destroy(ctx context.Context, ending Instance, check bool) (Repo
 func joinFaults(specs kind.List, faults []plan.Fault) error {
 	var errs []error
 	for _, fault := range faults {
+		if fault.Index >= len(specs) { // about a claim that no spec names
+			errs = append(errs, fault.Err)
+			continue
+		}
 		spec := specs[fault.Index]
 		errs = append(errs, &ResourceError{Index: fault.Index, Kind: spec.Kind(), Path: spec.Base().Path, Err: fault.Err})
 	}

@@ -137,6 +137,6 @@ func TestPurgeSparesTheStateFile(t *testing.T) {
 	r.Write("src/a", "")
 	r.Write("dst/var/junk", "")
 	r.apply(of("tree", "dst", "source", "src", "purge", true, "force", true))
-	r.want("files", r.names(), []string{"dst", "dst/a", "dst/var", "dst/var/state.json", "dst/var/state.json.intent", "src", "src/a"})
+	r.want("the junk and the state file", []bool{r.Exists("dst/var/junk"), r.Exists("dst/var/state.json"), r.Exists("dst/var/state.json.history")}, []bool{false, true, true})
 	r.wantDrift()
 }

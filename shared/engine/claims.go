@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/named"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
@@ -19,7 +21,7 @@ func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.
 		return nil, err
 	}
 	defer leave()
-	selected, _, err = selector.split(recorded)
+	selected, _, err = selector.split(recorded, e.store.path)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +34,7 @@ func (e *Engine) List(ctx context.Context, selector Selector) (selected []state.
 func (e *Engine) Forget(ctx context.Context, selector Selector) (dropped []state.Entry, err error) {
 	_, err = e.execute(ctx, Request{Check: selector.Check}, func(host plan.Host) (p *plan.Plan, err error) {
 		p = &plan.Plan{}
-		dropped, p.Entries, err = selector.split(host.State)
+		dropped, p.Entries, err = selector.split(host.State, e.store.path)
 		return p, err
 	})
 	if err != nil {
@@ -54,16 +56,23 @@ func (e *Engine) accept(ctx context.Context, request Request) (Report, error) {
 }
 
 // split returns the selected part of each entry, and what remains of it.
-func (s Selector) split(file *state.File) (selected []state.Entry, rest map[string]*state.Entry, err error) {
+func (s Selector) split(file *state.File, stateFile string) (selected []state.Entry, rest map[string]*state.Entry, err error) {
 	if s.Paths, err = aliases(s.Paths); err != nil {
 		return nil, nil, err
+	}
+	isUnused := func(string, state.Claim) bool { return true }
+	if s.UnusedFor > 0 {
+		lastNamed := named.Times(stateFile)
+		isUnused = func(path string, c state.Claim) bool {
+			return c.Tokens == nil && time.Since(lastNamed(named.Of(path, c))) >= s.UnusedFor
+		}
 	}
 	selected, rest = []state.Entry{}, map[string]*state.Entry{}
 	for entry := range file.Under("/") {
 		picked, left := *entry, *entry
 		picked.Claims, left.Claims = nil, nil
 		for _, c := range entry.Claims {
-			if s.picks(entry.Path, c) {
+			if s.picks(entry.Path, c) && isUnused(entry.Path, c) {
 				picked.Claims = append(picked.Claims, c)
 			} else {
 				left.Claims = append(left.Claims, c)

@@ -233,7 +233,7 @@ func (r *rig) wantRecovery(request engine.Request, before map[string]string, wan
 		r.want("the folder after destroy", r.contents(), before)
 		r.want("the claims after destroy", r.claims(), []string(nil))
 	}
-	kept, _ := filepath.Glob(filepath.Dir(r.State) + "/*/*")
+	kept, _ := filepath.Glob(r.State + ".originals/*")
 	hidden, _ := filepath.Glob(filepath.Dir(r.State) + "/.*")
 	r.want("what is left beside the state file", append(kept, hidden...), []string(nil))
 }

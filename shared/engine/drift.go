@@ -89,17 +89,19 @@ func (e *Engine) confirmDrift(ctx context.Context, own *store, query drift.Query
 		return drift.Report{}, err
 	}
 	defer leave()
-	return e.checker().Check(ctx, recorded, query)
+	report, err := e.checker().Check(ctx, recorded, query)
+	if query.Diff && err == nil {
+		report.Diffs = e.diffs(recorded, report.Entries)
+	}
+	return report, err
 }
 
 // claimedAt returns the path whose claim gave a finding. What a tree should not
 // have, or a recursion finds, is claimed at a directory above.
 func claimedAt(recorded *state.File, finding drift.Entry) string {
-	gave := func(c state.Claim) bool {
-		return c.Manager == finding.Manager && c.Kind == finding.Kind && claim.ShownKey(c) == finding.Key
-	}
+	gave := func(c state.Claim) bool { return claim.Gave(c, finding.Manager, finding.Kind, finding.Key) }
 	for path := finding.Path; ; path = filepath.Dir(path) {
-		if entry := recorded.Get(path); entry != nil && slices.ContainsFunc(entry.Claims, gave) {
+		if slices.ContainsFunc(claim.On(recorded, path), gave) {
 			return path
 		}
 		if path == "/" {

@@ -18,9 +18,10 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/named"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 )
 
 // An Engine is the Host of this machine. Its operations take turns.
@@ -41,6 +42,10 @@ var _ Host = (*Engine)(nil)
 
 // New fills in the configuration's defaults. It changes nothing on disk.
 func New(config Config) (*Engine, error) {
+	config = config.WithRunDefaults()
+	if err := config.Options().Check(); err != nil {
+		return nil, err
+	}
 	config.Manager = cmp.Or(config.Manager, "cli")
 	config.QueueTimeout = cmp.Or(config.QueueTimeout, time.Minute)
 	stateFile, err := account.Absolute(cmp.Or(config.StateFile, os.Getenv("ENSURE_STATE"), defaultStateFile()))
@@ -56,7 +61,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e := &Engine{config: config, busy: make(chan struct{}, 1), store: newStore(config.StateFile, config.Record != nil && !*config.Record)}
 	e.actions = action.File{StateFile: config.StateFile, Unused: e.store.inMemory}
-	e.lockID.Store(new(cmp.Or(config.LockID, os.Getenv(lock.EnvID))))
+	e.lockID.Store(new(config.LockID))
 	// The state file's lock keeps others off a name that is made from its path.
 	tag := digest.Of(config.StateFile)
 	if e.store.inMemory {
@@ -103,7 +108,8 @@ func (e *Engine) Stats() Stats {
 // owns reports whether path is one of the engine's own files.
 func (e *Engine) owns(path string) bool {
 	name, isBeside := strings.CutPrefix(path, e.config.StateFile)
-	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix}, name) || fsys.Within(path, e.config.StateFile+originalsSuffix) {
+	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix, named.Suffix}, name) ||
+		fsys.Within(path, e.config.StateFile+originalsSuffix) || fsys.Within(path, e.config.StateFile+history.Suffix) {
 		return true
 	}
 	return e.actions.Owns(path) || path == e.config.LockFile || path == e.lockTemp ||

@@ -3,10 +3,15 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -54,6 +59,9 @@ type Selector struct {
 	Key     string   `json:"key,omitempty"`
 	// Gone picks only paths that no longer exist.
 	Gone bool `json:"gone,omitempty"`
+	// UnusedFor picks only claims that no run has named for this long. It never
+	// picks Terraform's, which its own state vouches for.
+	UnusedFor time.Duration `json:"unused_for,omitempty"`
 	// Check makes Forget return what it would drop, and drop nothing.
 	Check bool `json:"check,omitempty"`
 }
@@ -99,6 +107,14 @@ type Config struct {
 	Manager string `json:"manager,omitempty"`
 	// LockID passes the apply lock that has this ID. It defaults to $ENSURE_LOCK_ID.
 	LockID string `json:"lock_id,omitempty"`
+	// History says whose text the history keeps: "public", "all" or "off". It
+	// defaults to $ENSURE_HISTORY, else to "public".
+	History string `json:"history,omitempty"`
+	// RunID makes the writes of all engines that have it one run of the history.
+	// It defaults to $ENSURE_RUN_ID, else the engine's writes are a run of their own.
+	RunID string `json:"run_id,omitempty"`
+	// Command names the run for people. It defaults to the program's name.
+	Command string `json:"command,omitempty"`
 	// Plugins finds kinds that are not built in. It may be nil.
 	Plugins kind.Plugins `json:"-"`
 }
@@ -112,7 +128,19 @@ func (c *Config) Options() option.Set {
 		{Name: "lock_timeout", Field: &c.LockTimeout, Doc: "How long to wait while someone else holds the apply lock, such as `30s`. The default is to fail at once."},
 		{Name: "queue_timeout", Field: &c.QueueTimeout, Doc: "How long to wait for other operations in the same directories. The default is `60s`."},
 		{Name: "record", Field: &c.Record, Doc: "Set to false to work without the state file, and so without claims and drift."},
+		{Name: "history", Field: &c.History, Choices: []string{history.Public, history.All, history.Off},
+			Doc: "Whose text the history keeps: `public` for files that anyone may read, `all` or `off`. The default is `ENSURE_HISTORY`, else `public`. Sensitive text is never kept."},
 	}
+}
+
+// WithRunDefaults returns c with the settings filled in that describe the calling
+// program and not the host.
+func (c Config) WithRunDefaults() Config {
+	c.LockID = cmp.Or(c.LockID, os.Getenv(lock.EnvID))
+	c.History = cmp.Or(c.History, os.Getenv("ENSURE_HISTORY"), history.Public)
+	c.RunID = cmp.Or(c.RunID, os.Getenv("ENSURE_RUN_ID"), rand.Text())
+	c.Command = cmp.Or(c.Command, filepath.Base(os.Args[0]))
+	return c
 }
 
 // Stats counts an engine's work on the state file.

@@ -1,21 +1,29 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // newReport describes a plan while the old bytes are still there to compare.
 func newReport(request Request, p *plan.Plan) (Report, error) {
 	report := Report{Resources: make([]Result, len(p.Outcomes)), Warnings: p.Warnings, Advice: p.Advice}
 	for i, o := range p.Outcomes {
-		result := Result{RealPath: o.RealPath, Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
+		result := Result{Kind: o.Kind, Path: o.RealPath, RealPath: o.RealPath, Key: o.Key, Changed: o.Changed, Detail: o.Detail, SHA256: o.SHA256, Matches: o.Matches, Replaced: o.Replaced}
 		if i < len(request.Specs) {
 			result.Kind, result.Path = request.Specs[i].Kind(), request.Specs[i].Base().Path
+		}
+		if o.Failure != nil {
+			result.Failure = o.Failure.Error()
+			if advice, ok := errors.AsType[option.Advice](o.Failure); ok {
+				report.Advice = append(report.Advice, advice)
+			}
 		}
 		if request.Diff {
 			var diffs strings.Builder

@@ -34,6 +34,11 @@ type Request struct {
 	// WatchedWillChange tells a check that an earlier step of the run will change
 	// something that the specs watch.
 	WatchedWillChange bool `json:"watched_will_change,omitempty"`
+	// Revertible makes the new claims of the engine's manager remember what they
+	// replace. Prune does too, and first reverts each claim of that manager which
+	// the specs do not make. Those get results after the specs'.
+	Revertible bool `json:"revertible,omitempty"`
+	Prune      bool `json:"prune,omitempty"`
 	// Accept, in a request with no specs, records the files at and under these
 	// paths as they now are, so that edits outside their claims stop being drift
 	// under Strict. The report has a result for each file that had such edits.
@@ -102,6 +107,8 @@ type Result struct {
 	Changed  bool   `json:"changed"`
 	// Detail says in a few words what changed.
 	Detail string `json:"detail,omitempty"`
+	// Failure says why a repair or an undo left the path as it is.
+	Failure string `json:"failure,omitempty"`
 	// SHA256 is that of the file when the request has run.
 	SHA256 string `json:"sha256,omitempty"`
 	// Matches counts the lines that a line's key or pattern found, and Replaced

@@ -163,7 +163,7 @@ func (r *rig) everything() map[string]string {
 	all := map[string]string{}
 	for _, root := range []string{r.Dir, r.State} {
 		_ = filepath.Walk(root, func(path string, info fs.FileInfo, _ error) error {
-			if info != nil {
+			if info != nil && !strings.HasSuffix(path, ".named") { // which every run that is no check touches
 				facts := []any{info.Mode().String(), info.Sys().(*syscall.Stat_t).Ino}
 				if !info.IsDir() {
 					facts = append(facts, info.Size(), info.ModTime())

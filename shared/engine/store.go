@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -154,4 +155,10 @@ func (s *store) save(ctx context.Context, entries map[string]*state.Entry) error
 		return err
 	}
 	return s.commit(next)
+}
+
+// isOwn reports whether the state file is there, and this user's.
+func (s *store) isOwn() bool {
+	info, _ := fsys.Lstat(s.path)
+	return info.Type == fsys.File && info.UID == os.Geteuid()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
@@ -33,6 +34,10 @@ type write struct {
 	updates []intent.Update
 	next    records
 
+	// journal is nil until the history has been begun.
+	journal    *history.Writer
+	historyErr error
+
 	// begun is set once there may be something to put back, and final once
 	// nothing may be. An unlogged removal is recorded afterwards, if it can be.
 	begun, final, unlogged bool
@@ -46,6 +51,7 @@ var errAgain = errors.New("the paths kept changing while they were being locked"
 // had been done.
 func (w *write) run(ctx context.Context) (err error) {
 	defer w.unlock()
+	defer w.endHistory(&err)
 	defer w.finish(&err)
 	defer crash.Recover(&err)
 
@@ -67,6 +73,7 @@ func (w *write) run(ctx context.Context) (err error) {
 	if err := w.writeIntent(ctx); err != nil {
 		return err
 	}
+	w.beginHistory()
 	if err := w.batch.Publish(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"os"
 	"sync/atomic"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/rpc"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote/internal/wire"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -26,12 +26,15 @@ type Host struct {
 
 var _ engine.Host = (*Host)(nil)
 
+// thisRun gives what this process does one name in the history of every host.
+var thisRun = rand.Text()
+
 // Host returns the target's engine for a configuration; equal configurations
-// share one. Its paths and their defaults are the target's, while LockID defaults
-// to this process's ENSURE_LOCK_ID and Plugins run on this machine.
+// share one. Its paths and their defaults are the target's, while what describes
+// the run comes from this process, and Plugins run on this machine.
 func (c *Client) Host(config engine.Config) *Host {
-	config.LockID = cmp.Or(config.LockID, os.Getenv(lock.EnvID))
-	return &Host{client: c, config: config}
+	config.RunID = cmp.Or(config.RunID, os.Getenv("ENSURE_RUN_ID"), thisRun)
+	return &Host{client: c, config: config.WithRunDefaults()}
 }
 
 // Apply implements engine.Host. Sources are read on this machine, and only the

@@ -134,6 +134,13 @@ func Observe(ctx context.Context, given Task) (after func(output []byte) []byte)
 	m := modules[given.Module]
 	_ = t.readOptions(m.options) // the module itself judges them
 	t.watch.Start(ctx)
+	if m.wishes != nil {
+		path := t.text("path")
+		if t.has("dest") {
+			path = t.copyDestination()
+		}
+		t.watch.See(path, t.text("state") == "absent" || t.flag("recurse"), t.noLog)
+	}
 	return func(output []byte) []byte {
 		// Whatever a module prints around its result stays as it is.
 		lines := bytes.SplitAfter(output, []byte("\n"))

@@ -23,6 +23,9 @@ type subject struct {
 // subject returns false if nothing stands at the path, or it is one of the task's scratch files.
 func (t *task) subject(path string, follow bool) (s subject, ok bool) {
 	s.Path, s.write.Sensitive = record.Resolve(path), t.noLog
+	if t.has("validate") {
+		s.write.Validate = "validated %s" // a claim only notes that there is a validator, and none runs
+	}
 	if resolved, err := realPath(path); err == nil && follow {
 		s.Path = resolved
 	}

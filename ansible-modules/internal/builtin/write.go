@@ -53,6 +53,9 @@ func (t *task) write(ctx context.Context, writes kind.List, content source.Reade
 		return err
 	}
 	t.watch.Start(ctx, record.PathsOf(writes)...)
+	for _, spec := range writes {
+		t.watch.See(spec.Base().Path, !spec.Base().Wanted(), t.noLog)
+	}
 	if _, err := host.Apply(ctx, request); err != nil {
 		if locked := t.checkLock(ctx); locked != nil {
 			return locked

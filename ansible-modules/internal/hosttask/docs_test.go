@@ -75,7 +75,7 @@ func TestModulePagesAreFresh(t *testing.T) {
 			"async":      {"Can run in the background.", "full"},
 		}
 		if module == "drift" {
-			delete(p.Attributes, "diff_mode")
+			p.Attributes["diff_mode"] = attribute{"Shows the recorded text of each path that differs against the disk's.", "full"}
 		}
 		returns := p.Returns
 		p.Returns = nil

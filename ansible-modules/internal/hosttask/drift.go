@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
@@ -43,6 +44,7 @@ func (r Runner) Drift(ctx context.Context, request protocol.Request) (protocol.R
 	if err != nil {
 		return result, err
 	}
+	task.query.Diff = request.Diff && !request.NoLog
 	report, err := host.Drift(ctx, task.query)
 	var empty error
 	switch {
@@ -57,6 +59,13 @@ func (r Runner) Drift(ctx context.Context, request protocol.Request) (protocol.R
 		if entry.Status == drift.Unchecked {
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%s could not be checked: %s", entry.Path, entry.Reason))
 		}
+	}
+	for _, d := range report.Diffs {
+		edited := "deleted"
+		if !d.Edited.IsZero() {
+			edited = "edited " + d.Edited.Format(time.RFC3339)
+		}
+		result.Diff = append(result.Diff, protocol.Diff{Prepared: fmt.Sprintf("%s: %s\n%s", d.Path, edited, d.Text)})
 	}
 	paths := report.Paths(drift.Drifted)
 	result.Msg = fmt.Sprintf("tracked=%d drifted=%d", report.Tracked, len(paths))

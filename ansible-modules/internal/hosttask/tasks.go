@@ -51,6 +51,6 @@ func (s *settings) options(withSource bool) option.Set {
 }
 
 func (r Runner) open(config engine.Config) (engine.Host, error) {
-	config.Manager, config.Plugins = "ansible", r.Plugins
+	config.Manager, config.Command, config.Plugins = "ansible", "ansible", r.Plugins
 	return engine.New(config)
 }

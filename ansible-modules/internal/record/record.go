@@ -33,11 +33,17 @@ type Settings struct {
 	StateFile  string `json:"state_file"`
 	LockFile   string `json:"lock_file"`
 	LockID     string `json:"lock_id"`
+	// RunID is the same for all the tasks of a playbook, and History is as in engine.Config.
+	RunID   string `json:"run_id"`
+	History string `json:"history"`
 }
 
 // Open returns the host's engine. One that does not record still obeys the locks.
 func (s Settings) Open(records bool) (*engine.Engine, error) {
-	return engine.New(engine.Config{Manager: Manager, Record: &records, StateFile: s.StateFile, LockFile: s.LockFile, LockID: s.LockID})
+	return engine.New(engine.Config{
+		Manager: Manager, Record: &records, StateFile: s.StateFile, LockFile: s.LockFile, LockID: s.LockID,
+		RunID: s.RunID, History: s.History, Command: "ansible",
+	})
 }
 
 // Permit returns an error if writes would break another manager's claim, and the user wants that to fail.

@@ -21,6 +21,8 @@ type Watch struct {
 	openErr  error
 	entries  []state.Entry
 	before   map[string]sighting
+	// witness is nil until a path has been shown to it.
+	witness *engine.Witness
 }
 
 // New returns a watch that knows of no change until it is started.
@@ -55,6 +57,19 @@ func (w *Watch) Start(ctx context.Context, roots ...string) {
 	}
 }
 
+// See puts what the task does to a path in the history. Deep is for a task that
+// reaches into a directory.
+func (w *Watch) See(path string, deep, sensitive bool) {
+	if !w.settings.Record || w.openErr != nil || path == "" || w.settings.ignores(Resolve(path)) {
+		return
+	}
+	if w.witness == nil {
+		w.witness = w.host.Witness()
+	}
+	w.witness.Sensitive = w.witness.Sensitive || sensitive
+	w.witness.See(path, deep)
+}
+
 // An Outcome is what the user must hear of a task's recording.
 type Outcome struct {
 	Warnings []string
@@ -62,8 +77,17 @@ type Outcome struct {
 	Failure string
 }
 
+func (o *Outcome) warn(warning string) {
+	if warning != "" {
+		o.Warnings = append(o.Warnings, warning)
+	}
+}
+
 // Finish updates the manager's claims on what the task changed, and claims its wishes.
 func (w *Watch) Finish(ctx context.Context, changed bool, wishes []Wish) (o Outcome) {
+	if changed && w.witness != nil {
+		o.warn(w.witness.Done(ctx))
+	}
 	wishes = slices.DeleteFunc(wishes, func(wish Wish) bool { return len(wish) == 0 || w.settings.ignores(wish[0].Base().Path) })
 	if !w.settings.Record || len(wishes) == 0 && len(w.entries) == 0 {
 		return o
@@ -71,13 +95,15 @@ func (w *Watch) Finish(ctx context.Context, changed bool, wishes []Wish) (o Outc
 	var broken []drift.Entry
 	err := w.openErr
 	if changed && err == nil {
-		broken, err = w.update(ctx)
+		broken, err = w.update(ctx, &o)
 	}
 	for _, finding := range broken {
-		o.Warnings = append(o.Warnings, "this task broke "+describe(finding)+"; "+conflictAdvice)
-	}
-	if len(broken) > 0 && w.settings.OnConflict == "fail" {
-		o.Failure, o.Warnings = o.Warnings[0], o.Warnings[1:]
+		warning := "this task broke " + describe(finding) + "; " + conflictAdvice
+		if o.Failure == "" && w.settings.OnConflict == "fail" {
+			o.Failure = warning
+		} else {
+			o.warn(warning)
+		}
 	}
 
 	for _, wish := range wishes {
@@ -116,11 +142,12 @@ func (w *Watch) standingConflicts(ctx context.Context, path string, told []drift
 }
 
 // update follows the task with the manager's own claims, and returns the others' that it broke.
-func (w *Watch) update(ctx context.Context) (broken []drift.Entry, err error) {
+func (w *Watch) update(ctx context.Context, o *Outcome) (broken []drift.Entry, err error) {
 	after, changed, err := survey(ctx, w.host, w.entries, w.before)
 	if err != nil {
 		return nil, err
 	}
+	o.warn(w.logUnseen(ctx, changed))
 	var gone, accepted []string
 	var errs []error
 	for _, entry := range w.entries {
@@ -155,6 +182,27 @@ func (w *Watch) update(ctx context.Context) (broken []drift.Entry, err error) {
 		errs = append(errs, err)
 	}
 	return broken, errors.Join(errs...)
+}
+
+// logUnseen puts in the history the recorded paths that the task changed without
+// naming them. Of one that had not drifted, the old text is the recorded one.
+func (w *Watch) logUnseen(ctx context.Context, changed []string) (warning string) {
+	if len(changed) == 0 {
+		return ""
+	}
+	if w.witness == nil {
+		w.witness = w.host.Witness()
+	}
+	for _, entry := range w.entries {
+		switch {
+		case !slices.Contains(changed, entry.Path):
+		case w.before[entry.Path].Findings == nil:
+			w.witness.Saw(entry.Path, entry.SHA256)
+		default:
+			w.witness.Saw(entry.Path, "")
+		}
+	}
+	return w.witness.Done(ctx)
 }
 
 // follow renews a claim on a whole path or its attributes with what now stands

@@ -69,6 +69,7 @@ func (h *hosts) configure(ctx context.Context, config tfsdk.Config) (diags diag.
 	addOptionError(&diags, path.Empty(), h.settings().Decode(given))
 	h.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config)
 	h.config.Manager = cmp.Or(h.config.Manager, "terraform")
+	h.config.Command = "terraform"
 	h.config.Plugins = plugin.NewSet(h.pluginDirs...)
 	h.engines, h.links = map[engineKey]engine.Host{}, map[remote.Target]*link{}
 	return diags

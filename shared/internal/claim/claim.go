@@ -6,6 +6,7 @@ package claim
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -29,6 +30,12 @@ const (
 	// ReplacedType is the type of an original that had another than the claim.
 	ReplacedType = "replaced_type"
 )
+
+// Validated is set on a claim, a plugin's too, that was written under validate.
+const Validated = "ensure.validated"
+
+// IsValidated reports whether a claim was written under validate.
+func IsValidated(c state.Claim) bool { return c.Options[Validated] != "" }
 
 // Option returns one of the engine's options of a claim.
 func Option(c state.Claim, name string) string {
@@ -104,4 +111,25 @@ func Describe(c state.Claim) string {
 		return c.Kind
 	}
 	return fmt.Sprintf("%s %q", c.Kind, Name(c))
+}
+
+// On returns the claims that are recorded on a path.
+func On(recorded *state.File, path string) []state.Claim {
+	if entry := recorded.Get(path); entry != nil {
+		return entry.Claims
+	}
+	return nil
+}
+
+// Gave reports whether a finding that names this manager, kind and key came from c.
+func Gave(c state.Claim, manager, kind, key string) bool {
+	return c.Manager == manager && c.Kind == kind && ShownKey(c) == key
+}
+
+// IsPresent reports whether a claim is about something that must be there.
+func IsPresent(c state.Claim) bool { return !c.Absent }
+
+// AnySensitive reports whether an entry, which may be nil, has a sensitive claim.
+func AnySensitive(entry *state.Entry) bool {
+	return entry != nil && slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Sensitive })
 }

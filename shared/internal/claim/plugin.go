@@ -2,6 +2,7 @@ package claim
 
 import (
 	"bytes"
+	"maps"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -21,7 +22,8 @@ type pluginEditor struct {
 }
 
 func recallPlugin(plugin kind.Editor, c state.Claim, f *part.File) (part.Editor, error) {
-	e := pluginEditor{plugin, kind.Setting{Key: c.Key, Address: c.Options}}
+	e := pluginEditor{plugin, kind.Setting{Key: c.Key, Address: maps.Clone(c.Options)}}
+	delete(e.Address, Validated)
 	value, err := e.Current(f)
 	if value == nil || !c.Absent && !digest.Matches(c.Digest, digest.Of(value)) {
 		return nil, err

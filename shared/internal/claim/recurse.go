@@ -62,3 +62,21 @@ func (x *Attributes) Inherit(c state.Claim, root string, s view.Snapshot) (state
 	inner.Mode = perm.Format(uint32(s.Mode & allowed))
 	return inner, nil
 }
+
+// LessNearer takes from a recursive claim the attributes that a path inside
+// has a nearer claim for: its own, or that of another recursion.
+func LessNearer(recorded *state.File, c state.Claim, root, node *view.Node) state.Claim {
+	for at := node; at != root; at = at.Parent {
+		for _, nearer := range On(recorded, at.Path) {
+			if IsInherited(nearer) || at != node && Option(nearer, Recurse) == "" {
+				continue
+			}
+			for _, attr := range Attrs {
+				if *attr.In(&nearer) != "" {
+					*attr.In(&c) = ""
+				}
+			}
+		}
+	}
+	return c
+}

@@ -39,6 +39,25 @@ func Of(n *view.Node, sensitive bool) (string, error) {
 	return out.String() + body, err
 }
 
+// Summary says in a few words how a path changes.
+func Summary(before, after view.Snapshot) string {
+	var words []string
+	switch {
+	case !before.Exists():
+		words = []string{"created"}
+	case !after.Exists():
+		words = []string{"removed"}
+	case before.Type != after.Type:
+		return "replaced " + before.Type.Noun()
+	case before.Content == after.Content:
+	case after.Type == fsys.Link:
+		words = []string{"target replaced"}
+	default:
+		words = []string{"content replaced"}
+	}
+	return strings.Join(append(words, Attrs(before, after)...), ", ")
+}
+
 // Attrs says which attributes of a path that stays differ.
 func Attrs(before, after view.Snapshot) (changes []string) {
 	for _, attr := range claim.Attrs {

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -64,6 +65,9 @@ func (i Info) SameFile(other Info) bool {
 	i.Links, i.changed = other.Links, other.changed
 	return i == other
 }
+
+// ChangedAt is when the content or the attributes last changed. No program can set it.
+func (i Info) ChangedAt() time.Time { return time.Unix(i.changed.Unix()) }
 
 // Lstat describes path. A missing path is no error.
 func Lstat(path string) (Info, error) {

@@ -122,13 +122,21 @@ func (p *planner) recordClaim(s *step, places claim.Index[int]) (err error) {
 	if labeller, ok := s.Editor.(part.Labeller); ok && !next.Sensitive {
 		claim.SetOption(&next, claim.Label, labeller.Label(t.Sensitive || !isPublic(t.After)))
 	}
-	if p.instance != nil {
+	if s.Validate != "" {
+		claim.SetOption(&next, claim.Validated, "true")
+	}
+	switch {
+	case p.instance != nil:
 		p.addToken(s, &next, prior)
-	} else if next.Digest == prior.Digest {
+	// With no origin, a claim that is there already has lost sight of what came before it.
+	case !next.Absent && prior.Tokens == nil && (prior.Origin != nil || p.revertible == next.Manager && prior.Kind == ""):
+		p.setOrigin(s, &next, prior)
+	case next.Digest == prior.Digest:
 		next.Tokens, next.Origin = prior.Tokens, prior.Origin
 		keepUndoOptions(&next, prior)
 	}
 	t.claims[at] = next
+	p.Named = append(p.Named, Named{t.Path, next})
 	return nil
 }
 

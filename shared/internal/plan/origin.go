@@ -27,7 +27,12 @@ func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	if prior.Origin == nil {
 		prior = p.receipted(s)
 	}
+	p.setOrigin(s, next, prior)
+	p.Receipt = append(p.Receipt, state.Entry{Path: s.target.Path, Type: string(s.target.After.Type), Claims: []state.Claim{*next}})
+}
 
+// setOrigin notes on next how things stood before the first of the claims that it succeeds.
+func (p *planner) setOrigin(s *step, next *state.Claim, prior state.Claim) {
 	var origin state.Origin
 	if prior.Origin == nil {
 		origin = state.Origin{Created: !s.before.Exists(), Parents: s.madeParents}
@@ -41,7 +46,10 @@ func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	}
 	// What was already right becomes the original when it is first changed,
 	// unless someone has edited it meanwhile.
-	if s.rewrote() && !origin.Added && !origin.Replaced && (prior.Origin == nil || p.kinds.Holds(prior, s.before)) {
+	isFirstChange := !origin.Added && !origin.Replaced && (prior.Origin == nil || p.kinds.Holds(prior, s.before))
+	// After an undo, only the receipt knows of an original, which stands there again.
+	isUndone := origin.Replaced && prior.Tokens == nil && origin.Saved == "" && s.before.Exists() && !p.kinds.Holds(prior, s.before)
+	if s.rewrote() && (isFirstChange || isUndone) {
 		p.keepOriginal(s, &origin)
 		claim.SetOption(next, claim.Made, s.edit.Made)
 		if s.before.Exists() && s.before.Type != s.after.Type {
@@ -50,7 +58,6 @@ func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	}
 	keepUndoOptions(next, prior)
 	next.Origin = &origin
-	p.Receipt = append(p.Receipt, state.Entry{Path: s.target.Path, Type: string(s.target.After.Type), Claims: []state.Claim{*next}})
 }
 
 // keepUndoOptions carries over what belongs to an origin, which has no field for it.
@@ -98,7 +105,7 @@ func (p *planner) keepOriginal(s *step, origin *state.Origin) {
 		}
 	}
 	origin.Added, origin.Replaced = original == nil, original != nil
-	if origin.Replaced && p.instance.Revert && p.OriginalsDir != "" {
+	if origin.Replaced && p.ending.Revert && p.OriginalsDir != "" {
 		origin.Saved = rand.Text()
 		p.Originals[origin.Saved] = original
 	}
@@ -126,7 +133,7 @@ func (p *planner) handOver(node *view.Node, top string) bool {
 		}
 		claims := p.target(user).claims
 		for i, c := range claims {
-			if c.Origin == nil || claim.IsAttributes(c) || slices.Contains(c.Tokens, p.instance.Token) || user != node && !c.Origin.Created {
+			if c.Origin == nil || claim.IsAttributes(c) || p.isEnding(entry.Path, c) || user != node && !c.Origin.Created {
 				continue
 			}
 			origin := *c.Origin

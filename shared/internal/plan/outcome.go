@@ -9,6 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
@@ -17,6 +18,9 @@ import (
 type Outcome struct {
 	Changed               bool
 	RealPath, Key, Detail string
+	// Kind is set for a path that no resource names, and Failure if it is left as it is.
+	Kind    string
+	Failure error
 	// SHA256 is empty for a sensitive file.
 	SHA256   string
 	Matches  int
@@ -37,9 +41,10 @@ func (p *planner) collect() {
 		p.Changes = append(p.Changes, &t.Change)
 		outcome := &p.Outcomes[max(t.firstWriter, 0)]
 		outcome.Changes = append(outcome.Changes, &t.Change)
-		outcome.Changed = outcome.Changed || p.instance != nil
+		outcome.Changed = outcome.Changed || p.instance != nil || outcome.first == nil
 	}
 	for _, t := range p.order {
+		p.Subjects = append(p.Subjects, history.Subject{Node: t.Node, Sensitive: t.Sensitive, Recorded: t.recorded, Next: p.Entries[t.Path]})
 		for _, s := range t.steps {
 			if s.changed() {
 				p.Outcomes[s.index].paths++
@@ -63,33 +68,20 @@ func (s *step) changed() bool {
 func (p *planner) describe(o *Outcome, s *step) {
 	o.Changed = o.Changed || o.paths > 0 || s.released && s.state == kind.Forgotten
 	o.RealPath, o.Key, o.Matches = s.target.Path, claim.ShownKey(s.claim), s.edit.Matches
-	if t := s.target; t.After.Type == fsys.File && !t.Sensitive && (s.wanted() || slices.ContainsFunc(t.claims, isPresent)) {
+	if t := s.target; t.After.Type == fsys.File && !t.Sensitive && (s.wanted() || slices.ContainsFunc(t.claims, claim.IsPresent)) {
 		o.SHA256, _ = t.After.Content.Digest() // a mode can be set on a file that cannot be read
 	}
 	if !o.Changed {
 		return
 	}
-	var details []string
 	switch {
 	case s.state == kind.Forgotten:
-		details = []string{"claim dropped"}
+		o.Detail = "claim dropped"
 	case (s.Tree != nil || s.Recurse) && s.wanted():
 		o.Detail = fmt.Sprintf("paths changed: %d", max(o.paths, len(o.Changes)))
-		return
-	case !s.rewrote():
-	case !s.before.Exists():
-		details = []string{"created"}
-	case !s.after.Exists():
-		details = []string{"removed"}
-	case claim.IsPart(s.claim):
-		details, o.Replaced = []string{s.edit.Detail}, s.edit.Replaced
-	case s.before.Type != s.after.Type:
-		o.Detail = "replaced " + s.before.Type.Noun()
-		return
-	case s.after.Type == fsys.Link:
-		details = []string{"target replaced"}
-	default:
-		details = []string{"content replaced"}
+	case s.edit.Changed && s.before.Exists():
+		o.Detail, o.Replaced = strings.Join(append([]string{s.edit.Detail}, diff.Attrs(s.before, s.after)...), ", "), s.edit.Replaced
+	case s.before.Exists() || s.after.Exists():
+		o.Detail = diff.Summary(s.before, s.after)
 	}
-	o.Detail = strings.Join(append(details, diff.Attrs(s.before, s.after)...), ", ")
 }

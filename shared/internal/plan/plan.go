@@ -12,6 +12,8 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/named"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -68,10 +70,20 @@ type Plan struct {
 	// Outcomes has one element for each resource.
 	Outcomes []Outcome
 	// Receipt holds the claims of the instance.
-	Receipt  []state.Entry
+	Receipt []state.Entry
+	// Named holds the claims that the request asks for.
+	Named []Named
+	// Subjects are the paths that were looked at, as the history needs them.
+	Subjects []history.Subject
 	Warnings []string
 	// Advice holds the parts of Warnings that name options.
 	Advice []option.Advice
+}
+
+// Named is a claim on a path.
+type Named struct {
+	Path string
+	state.Claim
 }
 
 // A Fault is an error in one resource.
@@ -87,6 +99,11 @@ type planner struct {
 	kinds      claim.Kinds
 	attributes claim.Attributes
 	instance   *Instance
+	// ending says how claims are undone: as the instance says, and else by reverting.
+	ending Instance
+	// revertible is the manager whose claims get an origin, and leftovers those that end.
+	revertible string
+	leftovers  map[named.ID]bool
 	targets    map[*view.Node]*target
 	// order holds the targets as they were first met.
 	order []*target
@@ -98,16 +115,35 @@ func newPlanner(ctx context.Context, host Host, instance *Instance, resources in
 	if host.Disk == nil {
 		host.Disk = view.New()
 	}
+	ending := Instance{Revert: true}
+	if instance != nil {
+		ending = *instance
+	}
 	return &planner{
-		Host: host, ctx: ctx, kinds: claim.NewKinds(ctx, host.Plugins), instance: instance, targets: map[*view.Node]*target{},
+		ending: ending,
+		Host:   host, ctx: ctx, kinds: claim.NewKinds(ctx, host.Plugins), instance: instance, targets: map[*view.Node]*target{},
 		Plan: Plan{Entries: map[string]*state.Entry{}, Originals: map[string]*view.Content{}, Outcomes: make([]Outcome, resources)},
 	}
 }
 
-// Apply plans a batch. Instance may be nil. If tentative, something missing
-// that an earlier step of the run might create is a warning.
-func Apply(ctx context.Context, host Host, resources []Resource, instance *Instance, tentative bool) (*Plan, []Fault) {
-	p := newPlanner(ctx, host, instance, len(resources))
+// Options are those of a whole batch.
+type Options struct {
+	// Instance may be nil.
+	Instance *Instance
+	// Tentative makes it a warning that something is missing which an earlier
+	// step of the run might create.
+	Tentative bool
+	// Revertible names a manager whose new claims remember what they replace.
+	Revertible string
+}
+
+// Apply plans a batch.
+func Apply(ctx context.Context, host Host, resources []Resource, options Options) (*Plan, []Fault) {
+	return newPlanner(ctx, host, options.Instance, len(resources)).apply(resources, options)
+}
+
+func (p *planner) apply(resources []Resource, options Options) (*Plan, []Fault) {
+	p.revertible = options.Revertible
 	p.markSensitive(resources)
 	var faults []Fault
 	for i := range resources {
@@ -115,7 +151,7 @@ func Apply(ctx context.Context, host Host, resources []Resource, instance *Insta
 			return nil, []Fault{*fault}
 		}
 		err := p.add(i, &resources[i])
-		if tentative && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, account.ErrUnknown)) {
+		if options.Tentative && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, account.ErrUnknown)) {
 			p.Outcomes[i] = Outcome{Changed: true, Detail: "depends on an earlier step"}
 			p.warn("%s: %v; this will fail unless an earlier step creates it", resources[i].Path, err)
 		} else if err != nil {

@@ -47,7 +47,7 @@ func (m *memory) line(text string, options ...any) Resource {
 
 func (m *memory) apply(resources ...Resource) *Plan {
 	m.t.Helper()
-	p, faults := Apply(m.t.Context(), m.host(), resources, nil, false)
+	p, faults := Apply(m.t.Context(), m.host(), resources, Options{})
 	if faults != nil {
 		m.t.Fatal(faults)
 	}
@@ -63,7 +63,7 @@ func (m *memory) apply(resources ...Resource) *Plan {
 
 func (m *memory) wantRefusal(words string, resources ...Resource) {
 	m.t.Helper()
-	if _, faults := Apply(m.t.Context(), m.host(), resources, nil, false); faults == nil || !strings.Contains(faults[0].Err.Error(), words) {
+	if _, faults := Apply(m.t.Context(), m.host(), resources, Options{}); faults == nil || !strings.Contains(faults[0].Err.Error(), words) {
 		m.t.Errorf("got %v, want %q", faults, words)
 	}
 }
@@ -90,7 +90,7 @@ func TestOneKeyInTwoSectionsIsTwoClaims(t *testing.T) {
 
 func TestTheStepThatUndoesAnotherIsNamed(t *testing.T) {
 	m := newMemory(t, map[string]string{})
-	_, faults := Apply(t.Context(), m.host(), []Resource{m.line("a 1"), m.line("b 1"), m.line("c 1", "regexp", "^a"), m.line("d 1")}, nil, false)
+	_, faults := Apply(t.Context(), m.host(), []Resource{m.line("a 1"), m.line("b 1"), m.line("c 1", "regexp", "^a"), m.line("d 1")}, Options{})
 	if len(faults) != 1 || faults[0].Index != 2 || !strings.Contains(faults[0].Err.Error(), "conflicts with resource 1") {
 		t.Errorf("got %v", faults)
 	}
@@ -159,7 +159,7 @@ func TestPlanningStopsWhenCancelled(t *testing.T) {
 		cancel()
 		return false
 	}
-	_, faults := Apply(ctx, host, []Resource{m.line("a 1"), m.line("b 1"), m.line("c 1")}, nil, false)
+	_, faults := Apply(ctx, host, []Resource{m.line("a 1"), m.line("b 1"), m.line("c 1")}, Options{})
 	if len(faults) != 1 || !errors.Is(faults[0].Err, context.Canceled) || asked != 1 {
 		t.Errorf("got %v after %d resources", faults, asked)
 	}

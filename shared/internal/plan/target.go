@@ -34,14 +34,10 @@ func (p *planner) target(node *view.Node) *target {
 	t := &target{recorded: p.State.Get(node.Path), firstWriter: -1}
 	t.Node, t.Asked = node, fsys.Attrs{Mode: fsys.Leave, UID: fsys.Leave, GID: fsys.Leave}
 	if t.recorded != nil {
-		t.claims, t.Sensitive = slices.Clone(t.recorded.Claims), isSensitive(t.recorded)
+		t.claims, t.Sensitive = slices.Clone(t.recorded.Claims), claim.AnySensitive(t.recorded)
 	}
 	p.targets[node], p.order = t, append(p.order, t)
 	return t
-}
-
-func isSensitive(entry *state.Entry) bool {
-	return entry != nil && slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Sensitive })
 }
 
 // markSensitive runs first, so that no earlier resource quotes a file that a
@@ -100,11 +96,11 @@ func (p *planner) record(t *target) *Fault {
 		p.Entries[t.Path] = nil
 		return nil
 	}
-	entry := &state.Entry{Path: t.Path, Type: string(t.After.Type), Claims: t.claims}
+	entry := &state.Entry{Path: t.Path, Type: string(t.After.Type), Claims: inRecordedOrder(t.claims)}
 	p.Entries[t.Path] = entry
 	var err error
 	switch {
-	case !byHand && !slices.ContainsFunc(t.claims, isPresent):
+	case !byHand && !slices.ContainsFunc(t.claims, claim.IsPresent):
 		entry.Type = state.TypeFile // nothing is known of the path but what it must lack
 	case t.recorded != nil && !t.vouchesForAll():
 		entry.Type, entry.SHA256 = t.recorded.Type, t.recorded.SHA256
@@ -118,7 +114,11 @@ func (p *planner) record(t *target) *Fault {
 	return nil
 }
 
-func isPresent(c state.Claim) bool { return !c.Absent }
+// inRecordedOrder puts the absent claims last, as they are when read back.
+func inRecordedOrder(claims []state.Claim) []state.Claim {
+	absent := slices.DeleteFunc(slices.Clone(claims), claim.IsPresent)
+	return append(slices.DeleteFunc(slices.Clone(claims), func(c state.Claim) bool { return c.Absent }), absent...)
+}
 
 // vouchesForAll reports whether the path's end result becomes the recorded one.
 // It does not while the file holds edits that no run made.

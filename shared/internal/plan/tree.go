@@ -142,7 +142,7 @@ func (p *planner) purge(steps []*step, members map[string]bool, isNew bool) erro
 // isUnrelated reports whether a tree's root had none of its files, and nothing that is claimed.
 func (p *planner) isUnrelated(steps []*step) bool {
 	for entry := range p.State.Under(steps[0].target.Path) {
-		if slices.ContainsFunc(entry.Claims, isPresent) {
+		if slices.ContainsFunc(entry.Claims, claim.IsPresent) {
 			return false
 		}
 	}

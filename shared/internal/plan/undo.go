@@ -2,236 +2,236 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// undoDropped undoes what the instance held before and none of its steps wants
-// now: a line whose key changed, or a file that left a tree's source.
-func (p *planner) undoDropped(steps []*step) error {
-	if p.instance == nil {
-		return nil
+// Undo plans to take back a run, with an outcome for each path that it changed.
+// A path that cannot be taken back stays as it is, and its outcome says why.
+func Undo(ctx context.Context, host Host, run history.Run, past Past) (*Plan, error) {
+	p := newPlanner(ctx, host, nil, 0)
+	changes := map[string][]history.Change{}
+	for _, record := range slices.Backward(run) {
+		for _, c := range record.Changes {
+			changes[string(c.Path)] = append(changes[string(c.Path)], c)
+		}
 	}
-	renewed := map[string]bool{}
-	for _, s := range steps {
-		renewed[s.target.Path] = p.receipted(s).Kind != ""
+	// What the run made goes children first, and the rest comes back parents first.
+	paths := slices.Sorted(maps.Keys(changes))
+	wasMade := func(path string) bool { return changes[path][len(changes[path])-1].Before.Type == fsys.Missing }
+	for _, path := range slices.Backward(paths) {
+		if wasMade(path) {
+			p.undoPath(path, changes[path], past)
+		}
 	}
-	return p.undo(slices.DeleteFunc(slices.Clone(p.instance.Entries), func(e state.Entry) bool { return renewed[e.Path] }))
+	for _, path := range slices.DeleteFunc(paths, wasMade) {
+		p.undoPath(path, changes[path], past)
+	}
+	if fault := p.stopped(); fault != nil {
+		return nil, fault.Err
+	}
+	p.collect()
+	return &p.Plan, nil
 }
 
-// undo ends the instance's claims, children first.
-func (p *planner) undo(entries []state.Entry) error {
-	for _, entry := range slices.Backward(entries) {
-		node, err := p.Disk.At(entry.Path)
+// undoPath takes back a path's changes, which come newest first.
+func (p *planner) undoPath(path string, changes []history.Change, past Past) {
+	outcome, undo := Outcome{RealPath: path}, p.checkpoint()
+	t, err := p.undoChanges(path, changes, past)
+	switch {
+	case err != nil:
+		undo()
+		outcome.Failure = err
+	case t.Changed():
+		t.touchedBy(len(p.Outcomes))
+		outcome.Kind, outcome.Changed, outcome.Detail = string(cmp.Or(t.After.Type, t.Before.Type)), true, diff.Summary(t.Before, t.After)
+	default:
+		return
+	}
+	p.Outcomes = append(p.Outcomes, outcome)
+}
+
+func (p *planner) undoChanges(path string, changes []history.Change, past Past) (*target, error) {
+	node, err := p.Disk.At(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case node.Path != path:
+		return nil, fmt.Errorf("the path now leads to %s", node.Path)
+	case p.Own(path):
+		return nil, errors.New("it is one of ensure's own files")
+	}
+	t := p.target(node)
+	entry, isExact := state.Entry{Path: path}, true
+	if t.recorded != nil {
+		entry = *t.recorded
+	}
+	for _, c := range changes {
+		merged, err := p.undoContent(t, c, past)
+		if err == nil {
+			err = undoAttrs(t, c)
+		}
 		if err != nil {
-			return err
+			return nil, err
 		}
-		t := p.target(node)
-		c, isLast := p.withdraw(t, entry.Claims[0])
-		// An earlier token may be of a create that a killed Terraform never stored.
-		if !isLast && p.instance.Revert && slices.Index(c.Tokens, p.instance.Token) > 0 && c.Origin != nil && c.Origin.Saved != "" {
-			p.warn("%s is left as it is, since an earlier resource of %s claims it too. If that one was lost with a killed apply, "+
-				"what it replaced is in %s", t.Path, c.Manager, filepath.Join(p.OriginalsDir, c.Origin.Saved))
-		}
-		if !isLast || !p.instance.Revert && !p.instance.Delete {
-			continue
-		}
-		before := t.After
-		t.draft = nil // it has not been edited yet, and is about to be outdated
-		if before.Exists() {
-			if err := p.takeBack(t, c); err != nil {
-				t.After = before
-				p.warn("%s is left as it is: %v", t.Path, err)
-			}
-		} else if c.Origin.Replaced && p.instance.Revert {
-			p.warn("%s has been deleted since, so what it replaced is not put back", t.Path)
-		}
-		if t.After.Exists() {
-			t.writeWith(p.instance.Write)
-		}
-		if t.After != before {
-			t.touchedBy(0)
-		}
-		if !t.After.Exists() {
-			if err := p.removeParents(t.Node, c.Origin.Parents); err != nil {
-				return err
-			}
+		isExact = isExact && !merged
+		t.claims = undoClaims(t.claims, c)
+		if entry.SHA256 == c.After.SHA256 {
+			entry.SHA256 = c.Before.SHA256
 		}
 	}
-	return nil
+	// Only a claim that the run did not make can be in the way.
+	for _, c := range t.claims {
+		wasThere := slices.ContainsFunc(t.recordedClaims(), func(r state.Claim) bool { return history.Equal(r, c) })
+		if wasThere && p.holdsAll(c, t.Before) && !p.holdsAll(c, t.After) && isLaterClaim(c, past.Sides[path], changes[0]) {
+			return nil, fmt.Errorf("that would break %s's later claim on the %s", c.Manager, claim.Describe(c))
+		}
+	}
+	if err := t.needValidator(past, isExact); err != nil {
+		return nil, err
+	}
+	if t.recorded != nil && t.Rewritten() && t.After.Type == fsys.File && t.Before.Type == fsys.File && t.Before.Content.KnownDigest() == t.recorded.SHA256 && !isExact {
+		entry.SHA256 = t.After.Content.KnownDigest()
+	}
+	p.Entries[path] = nil
+	if len(t.claims) > 0 {
+		entry.Type, entry.Claims = string(cmp.Or(t.After.Type, fsys.File)), inRecordedOrder(t.claims)
+		p.Entries[path] = &entry
+	}
+	return t, nil
 }
 
-// withdraw takes the instance's token off its claim, and the claim off the
-// path if that was the last. With no record of the token and no successor, the
-// receipt stands in for the claim.
-func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isLast bool) {
-	at := p.claimAt(t)
-	if at < 0 {
-		return receipted, !slices.ContainsFunc(t.claims, func(c state.Claim) bool {
-			return c.Manager == receipted.Manager && claim.SameSubject(c, receipted) && len(c.Tokens) > 0
-		})
+// isLaterClaim reports whether a write after the undone one made the claim. One
+// that was there before may break again, as when a repair is undone.
+func isLaterClaim(c state.Claim, sides []history.Side, undone history.Change) bool {
+	for _, side := range sides {
+		if side.Serial <= undone.After.Serial {
+			break
+		}
+		if slices.ContainsFunc(side.Claims, func(added state.Claim) bool { return history.Equal(added, c) }) {
+			return true
+		}
 	}
-	c = t.claims[at]
-	if len(c.Tokens) > 1 {
-		t.claims[at].Tokens = slices.DeleteFunc(slices.Clone(c.Tokens), func(token string) bool { return token == p.instance.Token })
-		return c, false
-	}
-	t.claims = slices.Delete(t.claims, at, at+1)
-	c.Origin = cmp.Or(c.Origin, receipted.Origin)
-	return c, true
+	return false
 }
 
-// takeBack undoes a claim in the view. Its error says why the path must stay.
-func (p *planner) takeBack(t *target, c state.Claim) error {
-	origin, before := *c.Origin, t.After
-	removes := !claim.IsAttributes(c) && (origin.Added || p.instance.Delete)
-	if removes || origin.Replaced {
-		// A file that was only to be created is ours to remove while it is as we made it.
-		asWritten := c
-		if claim.Option(c, claim.CreateOnly) != "" {
-			asWritten.Options = nil
-		}
-		if reason, err := p.kinds.CheckContent(asWritten, before); err != nil {
-			return err
-		} else if reason != "" {
-			return fmt.Errorf("someone has edited it since (%s)", reason)
-		}
-		var original *view.Content
-		if !removes {
-			if original = p.original(origin); original == nil {
-				return errors.New("the original that it replaced is lost")
-			}
-		}
-		if err := p.restore(t, c, original); err != nil {
-			return err
+// undoClaims puts the claims of before a change in the place of those that it
+// made, unless a later run has renewed them.
+func undoClaims(claims []state.Claim, c history.Change) []state.Claim {
+	made := claim.Index[state.Claim]{}
+	for _, added := range c.After.Claims {
+		made.Add(added, added)
+	}
+	claims = slices.DeleteFunc(claims, func(held state.Claim) bool {
+		return slices.ContainsFunc(made.Find(held), func(added state.Claim) bool { return history.Equal(added, held) })
+	})
+	managers := claim.Index[string]{}
+	for _, held := range claims {
+		managers.Add(held, held.Manager)
+	}
+	for _, old := range c.Before.Claims {
+		if !slices.Contains(managers.Find(old), old.Manager) {
+			claims = append(claims, old)
 		}
 	}
-	if shared, err := p.yieldToOthers(t, c, before); shared {
-		t.After = before
-		return err
-	}
-	switch {
-	case !t.After.Exists():
-		return nil
-	case claim.IsWhole(c) && origin.Replaced && t.After.Type == fsys.File:
-		return p.restoreAllAttrs(t, c)
-	}
-	return p.restoreAttrs(t, c)
+	return claims
 }
 
-// restore puts original in the claim's place, or nothing if it is nil.
-func (p *planner) restore(t *target, c state.Claim, original *view.Content) error {
-	saved := []byte(nil)
-	var err error
-	was := cmp.Or(fsys.Type(claim.Option(c, claim.ReplacedType)), t.After.Type)
-	if original != nil && (claim.IsPart(c) || was == fsys.Link) {
-		if saved, err = original.Bytes(); err != nil {
-			return err
+var errChangedSince = errors.New("it has been changed since, in a way that cannot be kept")
+
+// undoContent reports whether it had to merge later edits.
+func (p *planner) undoContent(t *target, c history.Change, past Past) (merged bool, err error) {
+	now := t.After
+	sum := ""
+	if now.Content != nil && c.Rewritten {
+		if sum, err = now.Content.Digest(); err != nil {
+			return false, err
 		}
 	}
 	switch {
-	case claim.IsPart(c):
-		return p.restorePart(t, c, saved)
-	case original != nil:
-		if was != t.After.Type {
-			t.renew(was, 0o600)
-		}
-		return t.SetContent(original)
-	case t.After.Type == fsys.Dir:
-		children, err := t.Children()
-		if err != nil || len(children) > 0 {
-			if err != nil || p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path)) {
-				return err
-			}
-			return fmt.Errorf("it still holds %s", children[0].Path)
-		}
-	}
-	t.After = view.Snapshot{}
-	return nil
-}
-
-func (p *planner) restorePart(t *target, c state.Claim, saved []byte) error {
-	f := part.Open(t.After.Content.Bytes)
-	editor, err := p.kinds.Recall(c, f)
-	if editor == nil || err != nil {
-		return err
-	}
-	if err := editor.Undo(f, saved, claim.Option(c, claim.Made)); err != nil {
-		return err
-	}
-	content, err := f.Bytes()
-	if err != nil {
-		return err
-	}
-	needsFile := func(other state.Claim) bool {
-		return !other.Absent && (other.Manager != c.Manager || claim.IsWhole(other))
-	}
-	if c.Origin.Created && len(content) == 0 && !slices.ContainsFunc(t.claims, needsFile) {
-		t.After = view.Snapshot{}
-		return nil
-	}
-	if c.Origin.Created {
-		p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
-	}
-	return t.SetContent(view.InMemory(content))
-}
-
-// yieldToOthers reports whether the undo would break a claim that remains. The
-// error is nil where that is the same manager's, and so no surprise.
-func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) (shared bool, err error) {
-	if t.After == before {
+	case !c.Rewritten || now.Type == c.Before.Type && sum == c.Before.Digest:
 		return false, nil
+	case now.Type == c.After.Type && sum == c.After.Digest:
+		return false, p.putBack(t, c.Before, past)
+	case now.Type != fsys.File || c.After.Type != fsys.File || c.Before.Type != fsys.File && c.Before.Type != fsys.Missing:
+		return false, errChangedSince
 	}
-	remaining := make([]state.Claim, 0, len(t.claims))
-	for _, other := range t.claims {
-		if other.Manager != c.Manager && !other.Absent && t.After.Exists() {
-			if lack := p.kinds.LacksPlugin(other); lack != nil {
-				return true, fmt.Errorf("%s also claims its %s, which cannot be checked: %w", other.Manager, claim.Describe(other), lack)
-			}
-		}
-		switch breaks := !p.kinds.Holds(other, t.After) && (!t.After.Exists() || p.kinds.Holds(other, before)); {
-		case !breaks:
-		case other.Manager != c.Manager:
-			return true, fmt.Errorf("%s also claims its %s", other.Manager, claim.Describe(other))
-		case claim.IsPart(c) && claim.IsWhole(other):
-			other.Digest, _ = t.After.Content.Digest()
-		case claim.IsWhole(other) || claim.IsPart(c) && claim.IsPart(other):
-			if c.Origin.Created {
-				p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
-			}
-			return true, nil
-		default:
-			continue // the manager's own line or mode goes with the file
-		}
-		remaining = append(remaining, other)
+	before, after := view.InMemory(nil), past.Text(c.After.Digest)
+	if c.Before.Type == fsys.File {
+		before = past.Text(c.Before.Digest)
 	}
-	t.claims = remaining
-	return false, nil
+	if before == nil || after == nil {
+		return false, errNoText
+	}
+	content, err := now.Content.Bytes()
+	if err != nil {
+		return false, err
+	}
+	result, ok := diff.Revert(before.String(), after.String(), string(content))
+	if !ok {
+		return false, errChangedSince
+	}
+	return true, t.SetContent(view.InMemory([]byte(result)))
 }
 
-// removeParents removes the directories, up to top, that were made for a path
-// that has gone, as far as they are empty and unclaimed.
-func (p *planner) removeParents(gone *view.Node, top string) error {
-	for dir := gone.Parent; top != "" && dir != nil && fsys.Within(dir.Path, top); dir = dir.Parent {
-		children, err := dir.Children()
-		if err != nil {
+// putBack makes the path what a side says. A directory that has gained other
+// files stays.
+func (p *planner) putBack(t *target, side history.Side, past Past) error {
+	if t.After.Type == fsys.Dir {
+		if children, err := t.Children(); err != nil || len(children) > 0 || p.Needed(t.Path) {
 			return err
 		}
-		t := p.target(dir)
-		if dir.After.Exists() && (dir.After.Type != fsys.Dir || len(children) > 0 || slices.ContainsFunc(t.claims, isPresent) || fsys.IsMount(dir.Path)) {
-			p.handOver(dir, top)
-			return nil
-		}
+	}
+	if side.Type == fsys.Missing {
 		t.After = view.Snapshot{}
-		t.touchedBy(0)
+		return nil
+	}
+	content := past.Text(side.Digest)
+	isSwap := side.Type != t.After.Type && t.Before.Exists() && (side.Type == fsys.Dir) != (t.Before.Type == fsys.Dir)
+	switch {
+	case side.Type != fsys.Dir && content == nil:
+		return errNoText
+	case isSwap:
+		return fmt.Errorf("it was %s, which cannot take the place of %s in one run", side.Type.Noun(), t.Before.Type.Noun())
+	case side.Type != t.After.Type && t.Parent.After.Type != fsys.Dir:
+		return fmt.Errorf("%s is gone", t.Parent.Path)
+	case side.Type != t.After.Type:
+		t.renew(side.Type, 0o700)
+		t.After.Attrs, t.Asked = side.Attrs, side.Attrs
+	}
+	if content == nil {
+		return nil
+	}
+	return t.SetContent(content)
+}
+
+func undoAttrs(t *target, c history.Change) error {
+	if c.Before.Type != c.After.Type || t.After.Type != c.Before.Type {
+		return nil
+	}
+	for _, attr := range claim.Attrs {
+		before, after, now := *attr.Of(&c.Before.Attrs), *attr.Of(&c.After.Attrs), attr.Of(&t.After.Attrs)
+		switch {
+		case before == after || *now == before:
+		case *now != after:
+			return fmt.Errorf("its %s has been changed since", attr)
+		default:
+			*now, *attr.Of(&t.Asked) = before, before
+		}
+	}
+	// The file has been in other hands, so it gets no right to run as its owner.
+	if t.After.Type == fsys.File && c.Before.Attrs.UID != c.After.Attrs.UID {
+		t.After.Mode &^= 0o6000
 	}
 	return nil
 }

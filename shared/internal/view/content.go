@@ -42,6 +42,12 @@ func Streamed(name string, size int64, sha256 string, open func() (io.ReadCloser
 	return &Content{Size: size, name: name, digest: sha256, open: open}
 }
 
+// Lost stands for content that has been replaced unread. Its digest may be empty.
+func Lost(size int64, sha256 string) *Content { return &Content{Size: size, digest: sha256} }
+
+// IsLost reports whether the content came from Lost.
+func (c *Content) IsLost() bool { return !c.loaded && c.name == "" && c.open == nil }
+
 // Open returns a reader that fails at the end if the bytes have changed since
 // their digest was taken.
 func (c *Content) Open() (io.ReadCloser, error) {
@@ -76,6 +82,24 @@ func (c *Content) Bytes() ([]byte, error) {
 		c.loaded = true
 	}
 	return c.data, nil
+}
+
+// Peek is Bytes for one use: what it reads, it does not hold on to.
+func (c *Content) Peek() ([]byte, error) {
+	once := *c
+	return once.Bytes()
+}
+
+// IsInMemory reports whether the bytes need no reading.
+func (c *Content) IsInMemory() bool { return c.loaded }
+
+// KnownDigest returns the digest if that needs no reading, and else "".
+func (c *Content) KnownDigest() string {
+	if c == nil || c.digest == "" && !c.loaded {
+		return ""
+	}
+	sum, _ := c.Digest()
+	return sum
 }
 
 // File returns the content for reading its parts, which is parsed once. It must

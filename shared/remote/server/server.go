@@ -68,6 +68,9 @@ func (s *server) handlers() rpc.Handlers {
 		data, more, err := e.ReadChunk(ctx, at.Path, at.Offset)
 		return wire.FileChunk{Data: data, More: more}, err
 	}))
+	wire.History.Handle(h, on(s, (*engine.Engine).History))
+	wire.Repair.Handle(h, on(s, (*engine.Engine).Repair))
+	wire.Undo.Handle(h, on(s, (*engine.Engine).Undo))
 	wire.Verify.Handle(h, on(s, (*engine.Engine).Verify))
 	wire.Drift.Handle(h, on(s, (*engine.Engine).Drift))
 	wire.List.Handle(h, on(s, (*engine.Engine).List))

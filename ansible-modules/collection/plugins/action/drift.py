@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ansible.errors import AnsibleActionFail
+from ansible.utils.display import Display
 
 from ..plugin_utils.kinds import KindsAction
 from ..plugin_utils.registry import BUILT_IN
@@ -22,6 +23,13 @@ class ActionModule(KindsAction):
         return self._lacked
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        result = self._check(tmp, task_vars)
+        # Ansible prints the diff only of a task that has changed something.
+        for diff in result.get("diff", []):
+            Display().display(str(diff["prepared"]))
+        return result
+
+    def _check(self, tmp: None, task_vars: dict[str, Any] | None) -> dict[str, Any]:
         self._lacked = frozenset()
         result = super().run(tmp, task_vars)
         unchecked = {str(entry["kind"]) for entry in result.get("entries", []) if entry["status"] == "unchecked"}

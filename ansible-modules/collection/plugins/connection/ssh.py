@@ -47,6 +47,12 @@ options:
     default: warn
     vars: [name: ensure_on_conflict]
     env: [name: ENSURE_ON_CONFLICT]
+  ensure_history:
+    description: Whose text the target's history keeps. V(public) is for files that anyone may read.
+    choices: [public, all, "off"]
+    default: public
+    vars: [name: ensure_history]
+    env: [name: ENSURE_HISTORY]
   ensure_state_file:
     description: The state file on the target.
     vars: [name: ensure_state_file]

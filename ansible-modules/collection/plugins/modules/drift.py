@@ -15,10 +15,17 @@ attributes:
   check_mode:
     description: Reports what would change, and changes nothing.
     support: full
+  diff_mode:
+    description: Shows the recorded text of each path that differs against the disk's.
+    support: full
 options:
   allow_empty:
     description: Do not fail when there is no state file, or when one of C(managers) and C(paths) matches no claim.
     type: bool
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str

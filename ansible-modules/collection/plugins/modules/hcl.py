@@ -91,6 +91,10 @@ options:
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str
+  history:
+    description: Whose text the history keeps. The default is C(public), for files that anyone may read.
+    type: str
+    choices: [public, all, "off"]
   lock_timeout:
     description: How long to wait while someone else holds the apply lock. The default is to fail at once.
     type: str

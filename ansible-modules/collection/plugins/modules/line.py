@@ -36,6 +36,10 @@ options:
   group:
     description: The group's name or number.
     type: str
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   ignore_case:
     description: Ignore case in the key and in every pattern.
     type: bool

@@ -24,6 +24,10 @@ options:
   group:
     description: The name or number of the link's own group.
     type: str
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str

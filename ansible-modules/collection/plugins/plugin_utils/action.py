@@ -17,6 +17,7 @@ from . import private
 from .cache import Cache
 from .exchange import Exchange
 from .programs import Program
+from .run import run_id
 from .shell import TaskShell
 from .sources import Sources
 
@@ -111,8 +112,10 @@ class EnsureAction(ActionBase):
 
     def _environment(self) -> dict[str, str]:
         environment = private.environment(self) if any(self._task.environment or ()) else {}
-        if lock_id := os.environ.get("ENSURE_LOCK_ID"):
-            environment.setdefault("ENSURE_LOCK_ID", lock_id)
+        for name in ("ENSURE_LOCK_ID", "ENSURE_HISTORY"):
+            if os.environ.get(name):
+                environment.setdefault(name, os.environ[name])
+        environment.setdefault("ENSURE_RUN_ID", run_id())
         return {str(name): str(value) for name, value in environment.items()}
 
     def _job(self) -> dict[str, Any]:

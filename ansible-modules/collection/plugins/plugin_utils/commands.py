@@ -15,6 +15,7 @@ from ansible.utils.display import Display
 
 from . import scratch
 from .request import NotDone
+from .run import run_id
 from .session import Session, digest
 
 _GONE = b"a cold Python: ensure-module has left the cache"
@@ -110,6 +111,8 @@ class Commands:
                 "state_file": option("ensure_state_file"),
                 "lock_file": option("ensure_lock_file"),
                 "lock_id": os.environ.get("ENSURE_LOCK_ID"),
+                "run_id": run_id(),
+                "history": option("ensure_history"),
             },
         }
         encoded = base64.urlsafe_b64encode(json.dumps(options, default=str).encode()).decode().rstrip("=")

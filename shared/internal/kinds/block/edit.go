@@ -21,14 +21,28 @@ type editor struct {
 
 func (e editor) Claim(*part.File) state.Claim {
 	claim := state.Claim{Key: e.name, Scope: e.place.Name(), Digest: digest.Of(e.value), Options: map[string]string{"begin": e.begin, "end": e.end}}
-	if e.place.Section != "" {
-		claim.Options["section"] = e.place.Section
+	for name, field := range recorded(&e.place) {
+		if *field != "" {
+			claim.Options[name] = *field
+		}
+	}
+	if e.place.FirstMatch {
+		claim.Options["first_match"] = "true"
 	}
 	return claim
 }
 
+// recorded binds the options that say where a block is, or goes if it is lost.
+func recorded(p *text.Place) map[string]*string {
+	return map[string]*string{"section": &p.Section, "insert_after": &p.After, "insert_before": &p.Before}
+}
+
 func recall(claim state.Claim, f *part.File) (part.Editor, error) {
-	e := editor{name: claim.Key, begin: claim.Options["begin"], end: claim.Options["end"], place: text.Place{Section: claim.Options["section"]}}
+	e := editor{name: claim.Key, begin: claim.Options["begin"], end: claim.Options["end"]}
+	e.place.FirstMatch = claim.Options["first_match"] != ""
+	for name, field := range recorded(&e.place) {
+		*field = claim.Options[name]
+	}
 	value, err := e.Current(f)
 	if err != nil || value == nil || !claim.Absent && !digest.Matches(claim.Digest, digest.Of(value)) {
 		return nil, err

@@ -19,6 +19,7 @@ var identities = map[string]error{
 	"queue_timeout": lock.ErrQueueTimeout,
 	"conflict":      state.ErrConflict,
 	"differs":       engine.ErrDiffers,
+	"no_run":        engine.ErrNoRun,
 	"no_state":      state.ErrMissing,
 	"not_state":     state.ErrNotState,
 	"not_exist":     fs.ErrNotExist,

@@ -27,8 +27,13 @@ func Explain(cmd *cobra.Command, err error) string { return spelling(cmd).Explai
 // spelled as cmd takes them.
 func Advise(cmd *cobra.Command, warnings []string, advice []option.Advice) {
 	for _, warning := range warnings {
-		Warn(cmd, spelling(cmd).Text(warning, advice...))
+		Warn(cmd, Spell(cmd, warning, advice))
 	}
+}
+
+// Spell returns a message in which advice names options as cmd takes them.
+func Spell(cmd *cobra.Command, message string, advice []option.Advice) string {
+	return spelling(cmd).Text(message, advice...)
 }
 
 // spelling leaves an option that cmd has no flag for, as one of an apply file,

@@ -36,8 +36,14 @@ and files that were being written together are all put back.
 	}
 	request, flags := addRequestFlags(cmd), addFleetFlags(cmd, fewAtOnce)
 	cmd.Flags().StringVar(&flags.config.Manager, "manager", "", `who claims the resources that name no manager (default "cli")`)
+	cmd.Flags().BoolVar(&request.Prune, "prune", false, "with --manager, first revert what that manager has claimed and FILE does not list")
 	cli.Offer(cmd, "manager", "") // a fault in it is a resource's, not the flag's
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// The default manager also holds whatever single commands have claimed.
+		request.Revertible = flags.config.Manager != "" && flags.config.Manager != "cli"
+		if request.Prune && !request.Revertible {
+			return errors.New("--prune needs --manager, with a name that only this file uses")
+		}
 		file, err := readApplyFile(args[0], cmd.InOrStdin())
 		if err != nil {
 			return err

@@ -29,6 +29,7 @@ hosts, it also exits 1 if one could not be reached.`,
 	}
 	var check driftCheck
 	cmd.Flags().BoolVar(&check.query.Strict, "strict", false, "count any edit of a recorded file, even one that breaks no claim")
+	cmd.Flags().BoolVar(&check.query.Diff, "diff", false, "show the recorded text against the disk's, and when the path was edited")
 	cmd.Flags().StringArrayVar(&check.query.Managers, "manager", nil, "check only this manager's claims (repeatable)")
 	cmd.Flags().StringArrayVar(&check.query.Paths, "path", nil, "check only this path and what is under it (repeatable)")
 	cmd.Flags().BoolVar(&check.allowEmpty, "allow-empty", false, "pass when there is no state file, or a --manager or --path matches no claim")
@@ -147,6 +148,7 @@ func join(reports []drift.Report) drift.Report {
 	all := drift.Report{Entries: []drift.Entry{}, Unmatched: slices.Clone(reports[0].Unmatched)}
 	for _, report := range reports {
 		all.Tracked, all.Entries = all.Tracked+report.Tracked, append(all.Entries, report.Entries...)
+		all.Diffs = append(all.Diffs, report.Diffs...)
 		all.Unmatched = slices.DeleteFunc(all.Unmatched, func(filter string) bool { return !slices.Contains(report.Unmatched, filter) })
 	}
 	return all

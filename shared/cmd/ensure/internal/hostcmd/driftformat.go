@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,12 @@ var driftFormats = map[string]driftFormat{
 
 func driftText(cmd *cobra.Command, report drift.Report) error {
 	findings, notes := describeDrift(report)
+	for _, d := range report.Diffs {
+		if !d.Edited.IsZero() {
+			findings = append(findings, fmt.Sprintf("%s: edited %s\n", oneLine(d.Path), d.Edited.Format(time.RFC3339)))
+		}
+		findings = append(findings, describeDiff(d))
+	}
 	cmd.PrintErr(strings.Join(notes, ""))
 	_, err := fmt.Fprint(cmd.OutOrStdout(), strings.Join(findings, ""))
 	cmd.PrintErrf("tracked=%d drifted=%d\n", report.Tracked, len(report.Paths(drift.Drifted)))
@@ -41,6 +48,12 @@ func driftText(cmd *cobra.Command, report drift.Report) error {
 func fleetDriftText(cmd *cobra.Command, outcomes []driftOutcome) error {
 	return fleet.PrintText(cmd, outcomes, func(report drift.Report) (findings, notes []string) {
 		findings, notes = describeDrift(report)
+		// The time of an edit would part hosts that have the same one, so only JSON has it.
+		for _, d := range report.Diffs {
+			if d.Text != "" {
+				findings = append(findings, describeDiff(d))
+			}
+		}
 		for _, filter := range report.Unmatched {
 			findings = append(findings, unmatched(filter))
 		}
@@ -58,6 +71,14 @@ func describeDrift(report drift.Report) (findings, notes []string) {
 		}
 	}
 	return findings, notes
+}
+
+// describeDiff names the path beside a remark, as a diff does in its header.
+func describeDiff(d drift.Diff) string {
+	if strings.HasPrefix(d.Text, "(") {
+		return oneLine(d.Path) + ": " + d.Text
+	}
+	return d.Text
 }
 
 func unmatched(filter string) string {

@@ -23,7 +23,7 @@ import (
 
 // Commands returns the commands that work on a host as a whole.
 func Commands() []*cobra.Command {
-	return []*cobra.Command{newApply(), newDrift(), newLock(), newState()}
+	return []*cobra.Command{newApply(), newDrift(), newRepair(), newHistory(), newUndo(), newLock(), newState()}
 }
 
 // hostFlags say which host to work on, and where it records.
@@ -94,7 +94,7 @@ func (h *hostFlags) withConfig(cmd *cobra.Command, run func(context.Context, eng
 	plugins := plugin.NewSet(h.pluginFolders()...)
 	defer plugins.Close()
 	config := h.config
-	config.Plugins = plugins
+	config.Plugins, config.Command = plugins, cmd.CommandPath()
 	return run(ctx, config)
 }
 

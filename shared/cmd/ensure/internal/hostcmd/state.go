@@ -29,8 +29,8 @@ func newState() *cobra.Command {
 		Use: "forget [PATH...]", Short: "Drop claims, and leave their files alone",
 		Example: "  ensure state forget /etc/ssh/sshd_config --key Port\n  ensure state forget --manager old-playbook",
 	}, func(ctx context.Context, host engine.Host, selector engine.Selector) ([]state.Entry, error) {
-		if len(selector.Paths) == 0 && selector.Manager == "" && selector.Key == "" {
-			return nil, errors.New("say what to forget: a path, --manager or --key")
+		if len(selector.Paths) == 0 && selector.Manager == "" && selector.Key == "" && selector.UnusedFor == 0 {
+			return nil, errors.New("say what to forget: a path, --manager, --key or --unused-for")
 		}
 		dropped, err := host.Forget(ctx, selector)
 		if err == nil && len(dropped) == 0 {
@@ -56,6 +56,7 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 	var selector engine.Selector
 	cmd.Flags().StringVar(&selector.Manager, "manager", "", "only this manager's claims")
 	cmd.Flags().StringVar(&selector.Key, "key", "", "only claims with this key")
+	cmd.Flags().Var((*age)(&selector.UnusedFor), "unused-for", "only claims that no run has named for this long, such as 30d; never Terraform's")
 	drops := cmd.Name() != "list"
 	atOnce := manyAtOnce
 	if drops {
