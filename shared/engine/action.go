@@ -49,6 +49,9 @@ func (s *sequence) applyAction(ctx context.Context, actor action.Actor, spec kin
 		s.report.Receipt = receiptFor(step)
 	}
 	describeStep(step, result, s.request.Diff)
+	if spec.Base().Wanted() {
+		s.logStep(ctx, step)
+	}
 	s.report.Warnings = append(s.report.Warnings, step.Warnings...)
 	return err
 }
@@ -226,5 +229,6 @@ func (e *Engine) destroyAction(ctx context.Context, instance plan.Instance, held
 	}
 	result := Result{Kind: held.Kind, Path: held.Name}
 	describeStep(step, &result, false)
+	e.logStep(ctx, step)
 	return Report{Resources: []Result{result}, Warnings: step.Warnings}, err
 }

@@ -100,7 +100,7 @@ func (s Selector) splitRecords(all []*action.Record) (selected []state.Entry, re
 		left, entry := *record, state.Entry{Path: record.Label(), Type: record.Kind}
 		named := len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(name string) bool { return isNamed(record, name) })
 		for _, c := range record.Claims {
-			if named && !s.Gone && s.Key == "" && (s.Manager == "" || s.Manager == c.Manager) {
+			if named && !s.Gone && s.Key == "" && s.UnusedFor == 0 && (s.Manager == "" || s.Manager == c.Manager) {
 				entry.Claims = append(entry.Claims, listed(record, c))
 				left.Drop(c)
 			}

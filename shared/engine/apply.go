@@ -17,13 +17,24 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 	if request.Accept != nil {
 		return e.accept(ctx, request)
 	}
+	apply := e.applyAtOnce
 	if slices.ContainsFunc(request.Specs, isAction) {
-		return e.applyInOrder(ctx, request)
+		apply = e.applyInOrder
 	}
-	return e.applyFiles(ctx, request)
+	report, err := apply(ctx, request)
+	if err == nil && request.Prune {
+		err = e.pruneActions(ctx, request, &report)
+	}
+	return report, err
 }
 
-func (e *Engine) applyFiles(ctx context.Context, request Request) (Report, error) {
+func (e *Engine) applyAtOnce(ctx context.Context, request Request) (Report, error) {
+	return e.applyFiles(ctx, request, func(host plan.Host, planBatch planner) (*plan.Plan, error) { return planBatch(host) }, nil)
+}
+
+// applyFiles plans through around, by which a sequence sees each plan. Listed are
+// the claims that a prune keeps besides those of the specs.
+func (e *Engine) applyFiles(ctx context.Context, request Request, around func(plan.Host, planner) (*plan.Plan, error), listed []plan.Named) (Report, error) {
 	instance, err := openInstance(request.Instance)
 	if err != nil {
 		return Report{}, err
@@ -39,9 +50,9 @@ func (e *Engine) applyFiles(ctx context.Context, request Request) (Report, error
 	if request.Revertible {
 		options.Revertible = e.config.Manager
 	}
-	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
+	planBatch := func(host plan.Host) (*plan.Plan, error) {
 		if request.Prune {
-			p, faults := plan.Prune(ctx, host, resources, e.config.Manager)
+			p, faults := plan.Prune(ctx, host, resources, e.config.Manager, listed)
 			return p, joinFaults(request.Specs, faults)
 		}
 		p, faults := plan.Apply(ctx, host, resources, options)
@@ -49,7 +60,8 @@ func (e *Engine) applyFiles(ctx context.Context, request Request) (Report, error
 			return nil, ErrDiffers
 		}
 		return p, joinFaults(request.Specs, faults)
-	})
+	}
+	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) { return around(host, planBatch) })
 }
 
 // Destroy implements Host.

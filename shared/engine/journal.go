@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
@@ -88,12 +90,16 @@ func (w *write) endHistory(failure *error) {
 	}
 }
 
-// noteAction logs something that no file shows and no undo takes back, such as
-// a command that ran. It returns a warning if it cannot.
-func (e *Engine) noteAction(ctx context.Context, action string) (warning string) {
-	r := e.newRecord("")
-	r.Actions = []string{action}
-	return e.logApart(ctx, r, nil)
+// logStep logs what a service or a command did, which no file shows and no undo takes back.
+func (e *Engine) logStep(ctx context.Context, step *action.Step) {
+	if step.Check || step.Done == nil {
+		return
+	}
+	r := e.newRecord(step.Claim.Manager)
+	r.Actions = []string{fmt.Sprintf("acted on %s (%s)", step.Record.Label(), strings.Join(step.Done, ", "))}
+	if warning := e.logApart(ctx, r, nil); warning != "" {
+		step.Warnings = append(step.Warnings, warning)
+	}
 }
 
 // logApart logs what was done outside a write.

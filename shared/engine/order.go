@@ -36,6 +36,8 @@ type sequence struct {
 	// ones would leave.
 	disk   *view.View
 	claims []map[string]*state.Entry
+	// named holds the claims that the runs so far have asked for.
+	named []plan.Named
 	// previewed holds the records that a check has changed, by label.
 	previewed map[string]*action.Record
 }
@@ -58,6 +60,9 @@ func (e *Engine) applyInOrder(ctx context.Context, request Request) (report Repo
 	}
 	if err != nil && !request.Check && len(request.Specs) > 1 {
 		err = errors.Join(append(option.Split(err), s.whatIsLeft())...)
+	}
+	if err == nil && request.Prune {
+		err = s.prune(ctx)
 	}
 	return s.report, err
 }
@@ -99,12 +104,9 @@ func (s *sequence) whatIsLeft() error {
 
 func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	request := s.request
-	request.Specs = run
-	apply := s.Engine.applyFiles
-	if request.Check {
-		apply = s.checkFiles
-	}
-	report, err := apply(ctx, request)
+	request.Specs, request.Prune, request.Revertible = run, false, request.Revertible || request.Prune
+	report, err := s.Engine.applyFiles(ctx, request, s.plan, nil)
+	s.disk.Advance()
 	copy(s.report.Resources[s.applied:], report.Resources)
 	s.report.Warnings, s.report.Advice = append(s.report.Warnings, report.Warnings...), append(s.report.Advice, report.Advice...)
 	for _, one := range option.Split(err) {
@@ -118,23 +120,28 @@ func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	return err
 }
 
-func (s *sequence) checkFiles(ctx context.Context, request Request) (Report, error) {
-	resources, faults := s.prepare(ctx, request)
-	if faults != nil {
-		return Report{}, joinFaults(request.Specs, faults)
-	}
-	defer s.disk.Advance()
-	return s.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
+// plan notes the claims that a run names. In a check, it plans on top of the earlier runs.
+func (s *sequence) plan(host plan.Host, planBatch planner) (*plan.Plan, error) {
+	if s.request.Check {
 		host.Disk = s.disk
 		for _, entries := range s.claims {
 			host.State = host.State.With(entries)
 		}
-		p, faults := plan.Apply(ctx, host, resources, nil, request.Tentative)
-		if faults == nil {
-			s.claims = append(s.claims, p.Entries)
-		}
-		return p, joinFaults(request.Specs, faults)
-	})
+	}
+	p, err := planBatch(host)
+	if err == nil {
+		s.claims, s.named = append(s.claims, p.Entries), append(s.named, p.Named...)
+	}
+	return p, err
+}
+
+// prune comes last, when all that the request names is known.
+func (s *sequence) prune(ctx context.Context) error {
+	request := s.request
+	request.Specs = nil
+	report, err := s.Engine.applyFiles(ctx, request, s.plan, s.named)
+	s.report.Resources, s.report.Warnings = append(s.report.Resources, report.Resources...), append(s.report.Warnings, report.Warnings...)
+	return err
 }
 
 func (s *sequence) applyActions(ctx context.Context, run kind.List) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 // repair is a run of its own, and first proves that a check foretells it. It
@@ -268,4 +269,36 @@ func TestAWitnessLogsWhatOthersWrite(t *testing.T) {
 	r.want("the warning", witness.Done(t.Context()), "")
 	r.undo(engine.Undo{})
 	r.want("the folder", r.contents(), before)
+}
+
+func TestPruneSeesAllOfABatchThatRunsCommands(t *testing.T) {
+	r := newRig(t)
+	r.configure(engine.Config{Manager: "site"})
+	apply := func(check bool, specs ...spec) engine.Summary {
+		t.Helper()
+		var request engine.Request
+		for _, s := range specs {
+			if s["path"] != nil {
+				s = with(s, "path", r.Path(s["path"].(string)))
+			}
+			decoded, err := kind.Decode(s)
+			r.must(err)
+			request.Specs = append(request.Specs, decoded)
+		}
+		request.Prune, request.Check = true, check
+		report, err := r.engine.Apply(t.Context(), request)
+		r.must(err)
+		return report.Summary()
+	}
+	command := spec{"kind": "command", "name": "once", "argv": []any{"touch", r.Path("made")}, "creates": r.Path("made")}
+	apply(false, file("a", ""), command, file("b", ""), file("c", ""))
+	for _, check := range []bool{true, false} {
+		r.want("without c", apply(check, file("a", ""), command, file("b", "")), engine.Summary{Unchanged: 3, Changed: 1})
+	}
+	r.want("files", r.names(), []string{"a", "b", "made"})
+	r.want("without the command", apply(false, file("a", ""), file("b", "")), engine.Summary{Unchanged: 2, Changed: 1})
+	r.want("claims", r.claims(), []string{"a site file", "b site file"})
+	if warnings := strings.Join(r.undo(engine.Undo{}).Warnings, "\n"); !strings.Contains(warnings, "once") {
+		t.Errorf("an undo does not say that the command stays:\n%s", warnings)
+	}
 }

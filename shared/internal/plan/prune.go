@@ -11,15 +11,15 @@ import (
 )
 
 // Prune plans a batch that is all that a manager wants: what the manager has
-// claimed besides is reverted first. Each such claim gets an outcome, after
+// claimed besides, and is not also listed, is reverted first. Each such claim gets an outcome, after
 // those of the resources.
-func Prune(ctx context.Context, host Host, resources []Resource, manager string) (*Plan, []Fault) {
+func Prune(ctx context.Context, host Host, resources []Resource, manager string, alsoListed []Named) (*Plan, []Fault) {
 	options := Options{Revertible: manager}
 	listed, faults := Apply(ctx, host, resources, options)
 	if faults != nil {
 		return nil, faults
 	}
-	leftovers := findLeftovers(host.State, manager, listed.Named)
+	leftovers := findLeftovers(host.State, manager, slices.Concat(listed.Named, alsoListed))
 	if leftovers == nil {
 		return listed, nil
 	}

@@ -32,6 +32,10 @@ options:
   environment:
     description: Variables to add to the environment. On the command line, each is C(NAME=VALUE).
     type: dict
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str

@@ -22,6 +22,10 @@ options:
   enabled:
     description: Whether the unit starts at boot. Left out, that stays as it is.
     type: bool
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   lock_file:
     description: The apply lock. The default is C(LOCK_FILE), else the state file's path plus C(.lock).
     type: str
