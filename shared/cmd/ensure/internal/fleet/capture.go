@@ -27,7 +27,9 @@ func Capture(cmd *cobra.Command, run func(*cobra.Command)) Printed {
 // PrintCaptured reports what a command printed for each host, as text or, under --json, as one document.
 func PrintCaptured(cmd *cobra.Command, outcomes []Outcome[Printed]) error {
 	if !cli.WantsJSON(cmd) {
-		return PrintText(cmd, outcomes, func(p Printed) (results, remarks []string) { return []string{p.stdout}, []string{p.stderr} })
+		return PrintText(cmd, outcomes, func(outcome Outcome[Printed]) (results, remarks []string) {
+			return []string{outcome.Value.stdout}, []string{outcome.Value.stderr}
+		})
 	}
 	var remarks Groups
 	for _, outcome := range outcomes {

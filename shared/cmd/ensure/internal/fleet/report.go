@@ -12,10 +12,10 @@ import (
 // PrintText prints what describe says of each host, and why each failed, with
 // the hosts of which the same is said as one entry. A summary ends it. Remarks go
 // to stderr.
-func PrintText[T any](cmd *cobra.Command, outcomes []Outcome[T], describe func(T) (results, remarks []string)) error {
+func PrintText[T any](cmd *cobra.Command, outcomes []Outcome[T], describe func(Outcome[T]) (results, remarks []string)) error {
 	var found, failures, remarked Groups
 	for _, outcome := range outcomes {
-		results, remarks := describe(outcome.Value)
+		results, remarks := describe(outcome)
 		found.Add(outcome.Host, results...)
 		remarked.Add(outcome.Host, remarks...)
 		if outcome.Err != nil {

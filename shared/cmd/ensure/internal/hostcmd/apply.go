@@ -50,14 +50,14 @@ and files that were being written together are all put back.
 		}
 		request.Specs = file.specs
 		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
-			return applyAndPrint(ctx, cmd, host, file, *request)
+			return applyAndPrint(ctx, cmd, host, file, *request, flags.namesFleet(cmd))
 		})
 	}
 	return cmd
 }
 
 // applyAndPrint prints only once the lock is released, since a closed pipe kills.
-func applyAndPrint(ctx context.Context, cmd *cobra.Command, host engine.Host, file *applyFile, request engine.Request) (fleet.Status, error) {
+func applyAndPrint(ctx context.Context, cmd *cobra.Command, host engine.Host, file *applyFile, request engine.Request, isFleet bool) (fleet.Status, error) {
 	progress := cli.NewProgress(cmd)
 	request.Progress = func(done, total int) { progress.Show("writing %d of %d", done, total) }
 	report, err := applyLocked(ctx, host, request)
@@ -65,7 +65,7 @@ func applyAndPrint(ctx context.Context, cmd *cobra.Command, host engine.Host, fi
 	cli.Advise(cmd, report.Warnings, report.Advice)
 	err = file.locate(err)
 	if err == nil || report.Summary().Changed > 0 {
-		err = errors.Join(err, printReport(cmd, report, err == nil))
+		err = errors.Join(err, printReport(cmd, report, err == nil, err == nil && !isFleet))
 	}
 	return writeStatus(request.Check, report.Summary().Changed > 0), err
 }
@@ -111,8 +111,8 @@ func verdict(result engine.Result) string {
 	return "unchanged"
 }
 
-// printReport lists, after a failure, only what did change.
-func printReport(cmd *cobra.Command, report engine.Report, succeeded bool) error {
+// printReport counts the resources only after a success.
+func printReport(cmd *cobra.Command, report engine.Report, succeeded, listUnchanged bool) error {
 	summary := report.Summary()
 	if cli.WantsJSON(cmd) {
 		return cli.PrintJSON(cmd, map[string]any{
@@ -122,7 +122,7 @@ func printReport(cmd *cobra.Command, report engine.Report, succeeded bool) error
 	}
 	var out strings.Builder
 	for _, result := range report.Resources {
-		if !succeeded && !result.Changed {
+		if !listUnchanged && !result.Changed {
 			continue
 		}
 		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, oneLine(result.Path))

@@ -46,7 +46,8 @@ func driftText(cmd *cobra.Command, report drift.Report) error {
 
 // fleetDriftText groups by finding, so that a host with a second fault still shares the entry of its first.
 func fleetDriftText(cmd *cobra.Command, outcomes []driftOutcome) error {
-	return fleet.PrintText(cmd, outcomes, func(report drift.Report) (findings, notes []string) {
+	return fleet.PrintText(cmd, outcomes, func(outcome driftOutcome) (findings, notes []string) {
+		report := outcome.Value
 		findings, notes = describeDrift(report)
 		// The time of an edit would part hosts that have the same one, so only JSON has it.
 		for _, d := range report.Diffs {

@@ -1,6 +1,7 @@
 package hostcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -33,6 +34,9 @@ The --max flags set the host's limits, which then hold for every tool.`,
 	flags := addFleetFlags(cmd, manyAtOnce)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		query.Paths = paths
+		if flags.namesFleet(cmd) && !cli.WantsJSON(cmd) && query.SetLimits == (engine.HistoryLimits{}) {
+			return listFleetHistory(cmd, flags, query)
+		}
 		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			history, err := host.(engine.Historian).History(ctx, query)
 			if err != nil {
@@ -43,6 +47,20 @@ The --max flags set the host's limits, which then hold for every tool.`,
 		})
 	}
 	return cmd
+}
+
+func listFleetHistory(cmd *cobra.Command, flags *hostFlags, query engine.HistoryQuery) error {
+	outcomes, err := runOnFleet(cmd, flags, func(ctx context.Context, open opener) (history engine.History, _ fleet.Status, _ error) {
+		host, err := open("")
+		if err == nil {
+			history, err = host.(engine.Historian).History(ctx, query)
+		}
+		return history, fleet.OK, err
+	})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(printFleetHistory(cmd, outcomes, query), fleet.Exit(fleet.Statuses(outcomes)...))
 }
 
 func printHistory(cmd *cobra.Command, history engine.History, query engine.HistoryQuery) error {
@@ -57,23 +75,54 @@ func printHistory(cmd *cobra.Command, history engine.History, query engine.Histo
 	if len(history.Runs) == 0 {
 		cmd.PrintErrln("no runs")
 	}
-	// A run that was not asked for by name shows only its first changes.
-	const most = 20
-	isBrief := query.Run == "" && !query.Diff
 	var out strings.Builder
 	for _, run := range history.Runs {
-		fmt.Fprintf(&out, "%s  %s  %s, by %s for %s\n", run.ID, run.Time.Format(time.RFC3339), oneLine(run.Command), run.User, run.Manager)
-		for i, change := range run.Changes {
-			if isBrief && i == most {
-				fmt.Fprintf(&out, "  and %d more, which --run %s lists\n", len(run.Changes)-most, run.ID)
-				break
-			}
-			fmt.Fprintf(&out, "  %s: %s\n%s", oneLine(change.Path), change.Detail, change.Diff)
-		}
-		for _, action := range run.Actions {
-			fmt.Fprintf(&out, "  %s\n", oneLine(action))
-		}
+		out.WriteString(describeRun(run, query))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
 	return err
+}
+
+// printFleetHistory groups by run. A run reaches each host at another moment, so it is given the earliest.
+func printFleetHistory(cmd *cobra.Command, outcomes []fleet.Outcome[engine.History], query engine.HistoryQuery) error {
+	began := map[string]time.Time{}
+	for _, outcome := range outcomes {
+		for _, run := range outcome.Value.Runs {
+			if earliest, known := began[run.ID]; !known || run.Time.Before(earliest) {
+				began[run.ID] = run.Time
+			}
+		}
+	}
+	return fleet.PrintText(cmd, outcomes, func(outcome fleet.Outcome[engine.History]) (runs, warnings []string) {
+		for _, run := range outcome.Value.Runs {
+			run.Time = began[run.ID]
+			runs = append(runs, describeRun(run, query))
+		}
+		if len(runs) == 0 && outcome.Err == nil {
+			runs = []string{"no runs"}
+		}
+		for _, warning := range outcome.Value.Warnings {
+			warnings = append(warnings, "warning: "+warning)
+		}
+		return runs, warnings
+	})
+}
+
+// describeRun shows only the first changes of a run that was not asked for by name.
+func describeRun(run engine.Run, query engine.HistoryQuery) string {
+	const most = 20
+	isBrief := query.Run == "" && !query.Diff
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s  %s, by %s for %s\n", run.ID, run.Time.Format(time.RFC3339), oneLine(run.Command), run.User, run.Manager)
+	for i, change := range run.Changes {
+		if isBrief && i == most {
+			fmt.Fprintf(&out, "  and %d more, which --run %s lists\n", len(run.Changes)-most, run.ID)
+			break
+		}
+		fmt.Fprintf(&out, "  %s: %s\n%s", oneLine(change.Path), change.Detail, change.Diff)
+	}
+	for _, action := range run.Actions {
+		fmt.Fprintf(&out, "  %s\n", oneLine(action))
+	}
+	return out.String()
 }

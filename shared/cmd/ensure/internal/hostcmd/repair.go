@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -79,14 +80,20 @@ is changed. An undo is a run too, so undoing it makes the change again.`,
 		case len(args) == 0 && flags.namesFleet(cmd):
 			return errors.New("with several hosts, give the RUN to take back; `ensure history` lists the runs")
 		}
-		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
+		var found atomic.Bool
+		err := flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			report, err := host.(engine.Historian).Undo(ctx, undo)
 			if errors.Is(err, engine.ErrNoRun) && flags.namesFleet(cmd) {
 				cmd.PrintErrln("the history has no such run, so it changed nothing here or has expired")
 				return fleet.Unchanged, nil
 			}
+			found.Store(true)
 			return printMended(cmd, "undone", undo.Check, report, err)
 		})
+		if err == nil && !found.Load() {
+			return fmt.Errorf("no host has the run %s; `ensure history` lists the runs", undo.Run)
+		}
+		return err
 	}
 	return cmd
 }
@@ -109,7 +116,7 @@ func printMended(cmd *cobra.Command, word string, check bool, report engine.Repo
 		status = fleet.Failed
 	}
 	if cli.WantsJSON(cmd) {
-		return status, printReport(cmd, report, status != fleet.Failed)
+		return status, printReport(cmd, report, status != fleet.Failed, true)
 	}
 	if check {
 		word = "would be " + word
