@@ -101,6 +101,7 @@ type Report struct {
 type Result struct {
 	Kind string `json:"kind"`
 	// Path is as the spec gave it, and RealPath absolute, with symlinks resolved.
+	// For a kind with no path they are its name, as given and as recorded.
 	Path     string `json:"path"`
 	RealPath string `json:"real_path"`
 	Key      string `json:"key,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 // conflicts finds resources of one configuration that would undo each other. The
@@ -125,4 +127,25 @@ func rank(spec kind.Spec) int {
 		return 0
 	}
 	return 1
+}
+
+// checkName is check for a kind that has no path.
+func (c *conflicts) checkName(d definition, machine string, latest writer) (diags diag.Diagnostics) {
+	options := latest.spec.Options()
+	ours := options.Encode()
+	name := d.Name + " " + latest.alone.RealPath
+	for _, other := range c.add(location{machine, name}, latest) {
+		theirs := other.spec.Options().Encode()
+		opposed := slices.ContainsFunc(options, func(o option.Option) bool {
+			return o.NoDefault && ours[o.Name] != nil && theirs[o.Name] != nil && ours[o.Name] != theirs[o.Name]
+		})
+		// A name has one record of success, so it stands for one program.
+		if opposed || d.Prints && !reflect.DeepEqual(ours, theirs) {
+			diags.AddError("Two resources conflict over the "+name,
+				"Another resource of this configuration has this name on this host and asks for something else, so each apply would undo one of them. "+
+					"Keep one, or make them agree.")
+			break
+		}
+	}
+	return diags
 }

@@ -97,6 +97,8 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	}
 	if p.hasPath() {
 		p.diags.Append(p.conflicts.check(ctx, host, v.to.Machine, writer{token: v.token, spec: v.spec, alone: v.result})...)
+	} else {
+		p.diags.Append(p.conflicts.checkName(p.definition, v.to.Machine, writer{token: v.token, spec: v.spec, alone: v.result})...)
 	}
 	return nil
 }

@@ -132,3 +132,42 @@ func TestDestroyFollowsOnDestroy(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanRefusesResourcesThatWouldUndoEachOther(t *testing.T) {
+	r := newRig(t)
+	tf := r.Terraform("terraform")
+	tf.Config(`
+resource "ensure_service" "both" {
+  for_each = { app = true, "app.service" = false }
+  name     = each.key
+  running  = each.value
+}
+resource "ensure_command" "both" {
+  count    = 2
+  name     = "same"
+  argv     = ["true"]
+  triggers = count.index
+}`)
+	out := r.want(tf.Plan(), 1, "conflict over the service app.service")
+	r.want(out, 1, "conflict over the command same")
+}
+
+func TestTriggersLastInTerraformWithNoStateFile(t *testing.T) {
+	t.Parallel()
+	r := rig{Lab: testlab.New(t)}
+	tf := r.Terraform("terraform")
+	tf.Config(`
+provider "ensure" { record = false }
+variable "release" { default = 1 }
+resource "terraform_data" "release" { input = var.release }
+resource "ensure_command" "migrate" {
+  name        = "migrate"
+  shell       = "echo $RELEASE >>log"
+  environment = { RELEASE = terraform_data.release.output }
+  triggers    = { release = terraform_data.release.output }
+}`)
+	tf.Apply()
+	tf.WantNoChanges()
+	r.want(tf.Apply("-var=release=2"), 0, "+ run = (known after apply)")
+	r.wantLog("1 2")
+}
