@@ -77,6 +77,7 @@ func TestCommandReferenceIsFresh(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(`---
 page_title: "Command line"
+subcategory: "Reference"
 description: |-
   The help of every command of ensure and ensure-inventory.
 ---
