@@ -14,6 +14,8 @@ type Query struct {
 	// to these paths and what is under them.
 	Managers []string `json:"managers,omitempty"`
 	Paths    []string `json:"paths,omitempty"`
+	// FilesOnly leaves out services and commands, even those that watch Paths.
+	FilesOnly bool `json:"files_only,omitempty"`
 	// Diff asks the engine for Report.Diffs.
 	Diff bool `json:"diff,omitempty"`
 }

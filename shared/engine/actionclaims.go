@@ -16,6 +16,9 @@ import (
 
 // Drift implements Host. The findings of services and commands follow those of paths.
 func (e *Engine) Drift(ctx context.Context, query drift.Query) (drift.Report, error) {
+	if query.FilesOnly {
+		return e.driftOfFiles(ctx, query)
+	}
 	all, err := action.File{StateFile: e.config.StateFile}.Load()
 	if err != nil {
 		return drift.Report{}, err

@@ -47,7 +47,7 @@ func survey(ctx context.Context, host engine.Host, entries []state.Entry, known 
 	if len(changed) == 0 {
 		return now, nil, nil
 	}
-	report, err := host.Drift(ctx, drift.Query{Paths: changed})
+	report, err := host.Drift(ctx, drift.Query{Paths: changed, FilesOnly: true})
 	findings := map[string][]drift.Entry{}
 	for _, finding := range report.Entries {
 		findings[finding.Path] = append(findings[finding.Path], finding)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
@@ -39,6 +40,7 @@ func (w *Watch) Start(ctx context.Context, roots ...string) {
 		return
 	}
 	entries, _ := w.host.List(ctx, engine.Selector{})
+	entries = slices.DeleteFunc(entries, func(entry state.Entry) bool { return !filepath.IsAbs(entry.Path) }) // services and commands
 	var known map[string]sighting
 	if len(roots) > 0 {
 		entries = slices.DeleteFunc(entries, func(entry state.Entry) bool {
@@ -132,7 +134,7 @@ func isOthers(finding drift.Entry) bool {
 
 // standingConflicts names the claims that keep a path from being recorded, less those already told of.
 func (w *Watch) standingConflicts(ctx context.Context, path string, told []drift.Entry) (warnings []string) {
-	report, _ := w.host.Drift(ctx, drift.Query{Paths: []string{path}})
+	report, _ := w.host.Drift(ctx, drift.Query{Paths: []string{path}, FilesOnly: true})
 	for _, finding := range report.Entries {
 		if finding.Path == path && isOthers(finding) && !slices.Contains(told, finding) {
 			warnings = append(warnings, "this task conflicts with "+describe(finding)+", and is not recorded; "+conflictAdvice)

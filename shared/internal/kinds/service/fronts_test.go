@@ -171,3 +171,17 @@ resource "ensure_command" "migrate" {
 	r.want(tf.Apply("-var=release=2"), 0, "+ run = (known after apply)")
 	r.wantLog("1 2")
 }
+
+func TestAnUnmodifiedPlayMayEditAWatchedFile(t *testing.T) {
+	r := newRig(t)
+	r.UseCollection()
+	r.UseSSHD(r.SSHD())
+	r.Setenv("ANSIBLE_TRANSPORT", "ensure.core.ssh")
+	r.ensure(0, "started", "service app --running --watch app.conf")
+	r.Write("play.yml", `[{hosts: all, tasks: [{copy: {dest: "{{ f }}", content: two}}, {shell: "printf three >{{ f }}"}]}]`)
+	if out := r.MustRun("ansible-playbook", "-i", "target,", "-e", "f="+r.Path("app.conf"), "play.yml"); strings.Contains(out.String(), "WARNING") {
+		t.Errorf("the play drew a warning:\n%s", out)
+	}
+	r.ensure(0, "restarted", "service app --running --watch app.conf")
+	r.wantLog("start:one start:three")
+}
