@@ -57,6 +57,10 @@ func (l *Lab) SSHD(wrapper ...string) *SSHD {
 	}
 	s.Program = slices.Concat(s.lendPrivsepUser(), wrapper, []string{program})
 	argv := slices.Concat(s.Program, []string{"-f", dir + "/sshd_config"})
+	// From 9.8 on, sshd shuts out an address for connections that it takes amiss, and here all come from one.
+	if strings.Contains(strings.ToLower(l.Run(program, "-G", "-f", os.DevNull).Stdout), "persourcepenalties") {
+		argv = append(argv, "-o", "PerSourcePenalties=no")
+	}
 	for range 5 { // another process may take the port first
 		s.configure()
 		s.makePrivsepDir(argv)
