@@ -1,4 +1,4 @@
-VERSION ?= 0.1.0
+VERSION ?= 0.2.0
 # Where missing tools are installed.
 ENSURE_TOOLS ?= $(CURDIR)/.tools
 HOST := $(shell go env GOOS)_$(shell go env GOARCH)
@@ -33,7 +33,7 @@ $(foreach name,DESTDIR PREFIX TERRAFORM_PLUGINS ANSIBLE_COLLECTIONS, \
 	$(if $(word 2,x$($(name))x),$(error $(name) is "$($(name))"; give a path with no white space)))
 endif
 
-.PHONY: build providers collections demo test race lint bench docs install uninstall dist release-files clean FORCE
+.PHONY: build providers collections demo test race test-arm64 lint bench docs install uninstall dist release-files clean FORCE
 
 build: bin/ensure bin/ensure-inventory bin/ensure-module bin/ensure-module-full bin/plugins/ensure-kind-ini providers collections
 
@@ -88,6 +88,11 @@ test:
 # The engine and its transports, where operations run side by side. The detector needs a C compiler.
 race:
 	CGO_ENABLED=1 go test -trimpath -race -short -count=1 ./shared/engine ./shared/plugin/... ./shared/remote/...
+
+# The short tests of the engine as an arm64 program, under Debian's qemu-user. Those
+# that start a second copy of themselves need binfmt_misc, and are left out.
+test-arm64:
+	GOARCH=arm64 go test -trimpath -short -count=1 -exec qemu-aarch64 -skip 'Kill|Crash' ./shared/engine ./shared/internal/... ./shared/kind ./shared/state
 
 # Each checkout has its own lint cache, as cached findings name the files of the one that made them.
 lint:

@@ -86,14 +86,17 @@ description: |-
 
 # Command line
 
-Results go to stdout, and everything else to stderr. Every command takes ` + "`--help`" + `.
+Results go to stdout, and everything else to stderr. Every command takes ` + "`--help`" + `. A group of flags that
+several commands share is shown under the first, and then only named.
 `)
 	subcommand := regexp.MustCompile(`(?m)^  ([a-z][a-z-]*) +[A-Z]`)
+	shown := map[string]bool{}
 	var describe func(words ...string)
 	describe = func(words ...string) {
 		help := lab.MustRun(words[0], append(words[1:len(words):len(words)], "--help")...).Stdout
 		_, usage, _ := strings.Cut(help, "Usage:")
 		help, _, _ = strings.Cut(help, "\nGlobal Flags:")
+		help = withoutRepeats(help, shown)
 		fmt.Fprintf(&page, "\n%s %s\n\n```text\n%s\n```\n", strings.Repeat("#", min(len(words)+1, 3)), strings.Join(words, " "), strings.TrimSpace(help))
 		if !strings.Contains(usage, "[command]") {
 			return
@@ -107,6 +110,24 @@ Results go to stdout, and everything else to stderr. Every command takes ` + "`-
 	describe("ensure")
 	describe("ensure-inventory")
 	wantPage(t, "guides/command-line.md", page.String())
+}
+
+// withoutRepeats names the groups of flags that have been shown, instead of listing them again.
+func withoutRepeats(help string, shown map[string]bool) string {
+	var kept, named []string
+	for section := range strings.SplitSeq(strings.TrimSpace(help), "\n\n") {
+		title, flags, _ := strings.Cut(section, ":\n")
+		if shown[section] && strings.HasPrefix(strings.TrimSpace(flags), "-") && !strings.HasSuffix(title, "lags") {
+			named = append(named, fmt.Sprintf("%q", title))
+		} else {
+			kept = append(kept, section)
+		}
+		shown[section] = true
+	}
+	if named != nil {
+		kept = append(kept, "Also: "+strings.Join(named, ", "))
+	}
+	return strings.Join(kept, "\n\n")
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {

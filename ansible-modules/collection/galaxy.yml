@@ -3,7 +3,8 @@ namespace: ensure
 name: core
 version: 0.0.0
 readme: README.md
-description: Files, lines and manifests that are safe to share with Terraform, in one SSH command a task.
+description: Faster playbooks with drift detection, and files, services and manifests that are safe to share with Terraform.
+repository: https://github.com/ensure-suite/terraform-provider-ensure
 authors:
   - The ensure maintainers
 license:

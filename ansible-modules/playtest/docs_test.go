@@ -88,6 +88,7 @@ func TestTheCollectionBuildsAndInstallsWithGalaxy(t *testing.T) {
 	name, _, _ := strings.Cut(strings.TrimPrefix(cachedName(c), "ensure-module"), "-")
 	c.MustRun(filepath.Join(testlab.Root(t), "ansible-modules/assemble"), "1.2.3", c.Path("core"), c.Write("ensure-module"+name, c.Read(binary)))
 	c.Setenv("ANSIBLE_COLLECTIONS_PATH", c.Path("installed"))
+	c.MustRun("sh", "-c", "cd core && ansible-lint --offline --strict --profile production") // as Galaxy's import does
 	c.MustRun("ansible-galaxy", "collection", "build", "core")
 	c.MustRun("ansible-galaxy", "collection", "install", "--offline", "ensure-core-1.2.3.tar.gz")
 	c.play("\n- {name: task, ensure.core.dir: {path: d}}").want("task", "changed")

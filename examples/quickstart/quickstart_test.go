@@ -36,7 +36,7 @@ func TestDemoAsAnOrdinaryUserLeavesNothingBehind(t *testing.T) {
 			t.Errorf("the demo does not show %s:\n%s", line, shown)
 		}
 	}
-	_, quoted, _ := strings.Cut(lab.Read(testlab.Root(t)+"/README.md"), "```console\n")
+	_, quoted, _ := strings.Cut(lab.Read(testlab.Root(t)+"/README.md"), "```console\n$ ensure drift --diff\n")
 	quoted, _, _ = strings.Cut(quoted, "```")
 	for line := range strings.Lines(quoted) {
 		if !strings.Contains(shown, line) {
@@ -100,6 +100,7 @@ func TestInstalling(t *testing.T) {
 		}
 		user.MustRun("ansible-galaxy", "collection", "install", "--offline", dist+"ensure-core-"+version+".tar.gz")
 		runInstalled(t, user)
+		runUnmodifiedPlaybook(t, user)
 		user.Setenv("ANSIBLE_REMOTE_TMP", user.Home+"/tmp")
 		user.Write("module/main.tf", `variable "a" { default = 1 }`)
 		user.MustRun("ansible", "localhost", "-m", "ensure.core.hcl", "-a", "path=call.tf source=./module") // a compressed binary
@@ -160,5 +161,30 @@ func runInstalled(t *testing.T, user *testlab.Lab) {
 		}
 		user.Setenv("TERRAFORM", program)
 		user.MustRun("./demo", "--installed")
+	}
+}
+
+// runUnmodifiedPlaybook follows the README's first way in.
+func runUnmodifiedPlaybook(t *testing.T, user *testlab.Lab) {
+	t.Helper()
+	sshd := user.SSHD()
+	user.UseSSHD(sshd)
+	user.Setenv("ANSIBLE_CONFIG", user.Write("ansible.cfg", "[defaults]\ntransport = ensure.core.ssh\n"))
+	shown := user.MustRun("ansible-playbook", "-vvv", "-i", "target,", "-e", "root="+user.Dir, "playbook.yml").Stdout
+	if !strings.Contains(shown, "ok=2    changed=2") || !strings.Contains(shown, "ensure.core.ssh: ") {
+		t.Fatalf("the play did not make its two changes through the session:\n%s", shown)
+	}
+	onTarget := func(args ...string) testlab.Output {
+		return user.Run("ensure", append(args, "--ssh", "target", "--ssh-config", sshd.Config)...)
+	}
+	user.Write("app/app.conf", "Port 9090\n")
+	if out := onTarget("drift", "--diff"); out.Code != 3 || !strings.Contains(out.Stdout, "+Port 9090") {
+		t.Errorf("drift does not show the edit:\n%s", out)
+	}
+	if out := onTarget("repair"); out.Code != 0 || user.Read("app/app.conf") != "Port 8080\n" {
+		t.Errorf("repair did not put the file back:\n%s", out)
+	}
+	if out := onTarget("undo"); out.Code != 0 || user.Read("app/app.conf") != "Port 9090\n" {
+		t.Errorf("undo did not take the repair back:\n%s", out)
 	}
 }

@@ -65,3 +65,6 @@ func MayRemoveDir(path string) error {
 	}
 	return nil
 }
+
+// checkACLCanBeKept has nothing to refuse, as an ACL is an extended attribute here.
+func checkACLCanBeKept(string) error { return nil }

@@ -17,6 +17,9 @@ const accessACL = "system.posix_acl_access"
 // copyXattrs gives fd the extended attributes of the file at path, among them
 // its ACL and SELinux label. The ACL is adjusted to mode.
 func copyXattrs(path string, fd, mode int) error {
+	if err := checkACLCanBeKept(path); err != nil {
+		return err
+	}
 	old, err := Open(path)
 	if err != nil {
 		return err

@@ -45,18 +45,17 @@ class Build:
         return f"{self.name}:{self.cksum.replace(' ', ':')}"
 
     def read(self) -> bytes:
-        # A release keeps its large binaries as xz, to fit Galaxy.
+        # A release keeps its binaries as xz, to fit Galaxy.
         if packed := self._packed(".xz"):
             return self._verified(packed, lzma.decompress)
         if packed := self._packed(".gz"):
             return self._verified(packed, gzip.decompress)
         return self._verified(self.path.read_bytes(), bytes)
 
-    def read_gzipped(self) -> bytes | None:
-        """Returns it compressed, if it is kept so. That is several times as fast as leaving it to `ssh -C`."""
-        if packed := self._packed(".gz"):
-            self._verified(packed, gzip.decompress)
-        return packed
+    def read_gzipped(self) -> bytes:
+        """Returns it compressed. That is several times as fast as leaving it to `ssh -C`."""
+        data = self.read()
+        return self._packed(".gz") or gzip.compress(data, compresslevel=1)
 
     def _packed(self, suffix: str) -> bytes | None:
         path = self.path.with_name(self.path.name + suffix)

@@ -31,7 +31,7 @@ and files that were being written together are all put back.
   resources:
     - {kind: dir, path: /srv/app, mode: 0750}
     - {kind: line, path: /srv/app/app.conf, line: Port 8080}`,
-		Example: "  ensure apply site.yml --check --diff\n  ensure apply site.yml --lock-timeout 2m\n  ensure apply site.yml -i inventory/ --limit web --max-failures 1",
+		Example: "  ensure apply app.yml --check --diff\n  ensure apply app.yml --lock-timeout 2m\n  ensure apply app.yml -i inventory/ --limit web --max-failures 1",
 		Args:    cobra.ExactArgs(1),
 	}
 	request, flags := addRequestFlags(cmd), addFleetFlags(cmd, fewAtOnce)

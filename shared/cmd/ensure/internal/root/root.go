@@ -16,14 +16,15 @@ func New(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ensure",
 		Short: "Check before changing, record who wrote what, and find drift",
-		Long: `ensure makes files, lines and Kubernetes objects be as you say. It looks before
+		Long: `ensure keeps files, services and Kubernetes objects as you say. It looks before
 it writes, records what it wrote and for whom, and finds what has drifted since.
 The Terraform provider and the Ansible collection share its engine and its state.
 
 Exit codes: 0 success, 1 error, 2 locked, 3 drift, findings, or --check would change.`,
-		Example: `  ensure line /etc/ssh/sshd_config 'PermitRootLogin no' --diff
-  ensure apply site.yml --check
-  ensure drift
+		Example: `  ensure line /etc/ssh/sshd_config 'PermitRootLogin no' --key PermitRootLogin --diff
+  ensure apply app.yml --check
+  ensure drift --diff
+  ensure repair
   ensure lock run -- terraform apply`,
 		Version:          version,
 		SilenceErrors:    true,
@@ -47,5 +48,6 @@ Exit codes: 0 success, 1 error, 2 locked, 3 drift, findings, or --check would ch
 		}
 	}
 	guardArguments(root)
+	groupFlagsInHelp(root)
 	return root
 }
