@@ -59,7 +59,7 @@ func (r rig) wantPlanned(tf *testlab.Terraform, want string) {
 }
 
 func TestFromTerraform(t *testing.T) {
-	testlab.EachTerraform(t, func(t *testing.T, tf *testlab.Terraform) {
+	testlab.EachTerraform(t, func(_ *testing.T, tf *testlab.Terraform) {
 		r, provider := rigIn(tf.Lab), ""
 		if tf.Program == "tofu" {
 			provider = fmt.Sprintf("provider \"ensure\" {\n ssh = { host = \"target\", config_file = %q }\n}\n", r.SSHD().Config)

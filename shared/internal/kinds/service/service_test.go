@@ -57,6 +57,7 @@ func TestAChangeIsSeenOnceHoweverItCame(t *testing.T) {
 	r.wantLog("start:one")
 
 	r.Write("app.conf", "one") // the same content, with a later time
+	r.MustRun("chmod", "600", "app.conf")
 	r.ensure(0, "unchanged", app)
 
 	r.Write("app.conf", "two")
@@ -99,6 +100,7 @@ func TestTimesDecideWhatAStartByHandHasSeen(t *testing.T) {
 
 	r.Write("app.conf", "by-hand")
 	r.Ctl("reload", "app")
+	r.ensure(3, "has not seen the change", "drift")
 	r.Write("app.conf", "two")
 	r.ensure(0, "restarted", app)
 
@@ -198,6 +200,7 @@ func TestRefusals(t *testing.T) {
 	r.ensure(1, "expected one unit", "service ap* --running")
 	r.ensure(1, "nothing is asked of the unit", "service app")
 	r.ensure(1, "a masked unit cannot be started", "service app --masked --running")
+	r.ensure(1, "rules out --record=false", "service app --watch app.conf --on-change reload --record=false")
 	r.ensure(0, "which does not exist", "service app --watch typo.conf")
 	r.Write(r.State+".lock", "someone's")
 	r.ensure(2, "locked", "service app --running")
