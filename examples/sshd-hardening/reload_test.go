@@ -88,3 +88,18 @@ func TestAnsibleReloadsSSHDOnce(t *testing.T) {
 	}
 	s.want(1, false)
 }
+
+func TestTheConfigurationInTheREADME(t *testing.T) {
+	s := startServer(t)
+	_, config, _ := strings.Cut(s.Read(testlab.Root(t)+"/README.md"), "```terraform\n")
+	config, _, _ = strings.Cut(config, "```")
+	tf := s.Terraform("terraform")
+	s.Write("main.tf", strings.NewReplacer("/etc/ssh/sshd_config", s.config, `"ssh"`, `"lab-sshd"`, `"sshd -t`, `"`+testlab.Tool(t, "sshd")+" -t",
+		"sudo = true", fmt.Sprintf("config_file = %q", s.SSHD().Config)).Replace(config))
+	tf.MustRun("terraform", "init")
+	if out := tf.MustRun("terraform", "apply", "-auto-approve"); !strings.Contains(out.Stdout, "2 added") || !strings.Contains(s.Read(s.config), "\nPermitRootLogin no\n") {
+		t.Errorf("the line was not written:\n%s", out)
+	}
+	tf.WantNoChanges()
+	s.want(1, true)
+}
