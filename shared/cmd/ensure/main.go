@@ -15,11 +15,11 @@ var version = "0.0.0-dev"
 
 func main() {
 	crash.Guard()
-	defer crash.Exit()
 	os.Exit(int(run()))
 }
 
 func run() cli.Exit {
+	defer crash.Exit()
 	cmd, err := root.New(version).ExecuteC()
 	if err == nil {
 		return 0

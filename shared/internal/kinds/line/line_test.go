@@ -3,6 +3,7 @@ package line
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
@@ -237,7 +238,7 @@ func FuzzAnyLineSettles(f *testing.F) {
 		// The indexes and the outline that were kept up must agree with new ones.
 		kept, keptErr := newEditor(spec).Check(file)
 		fresh, freshErr := newEditor(spec).Check(part.Of(after))
-		isPlain := !strings.ContainsAny(before+text, "\r\x00\xfe\xff\ufeff")
+		isPlain := utf8.ValidString(before+text) && !strings.ContainsAny(before+text, "\r\x00\ufeff")
 		if isPlain && (kept != fresh || (keptErr == nil) != (freshErr == nil)) {
 			t.Fatalf("in %q the line %s (%v), but when read again it %s (%v)", after, kept, keptErr, fresh, freshErr)
 		}

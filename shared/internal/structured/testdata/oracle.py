@@ -3,9 +3,9 @@
 import configparser
 import json
 import sys
-import tomllib
 from typing import Any
 
+import tomllib
 import yaml
 
 
