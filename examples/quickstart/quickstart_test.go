@@ -175,7 +175,7 @@ func runUnmodifiedPlaybook(t *testing.T, user *testlab.Lab) {
 		t.Fatalf("the play did not make its two changes through the session:\n%s", shown)
 	}
 	onTarget := func(args ...string) testlab.Output {
-		return user.Run("ensure", append(args, "--ssh", "target", "--ssh-config", sshd.Config)...)
+		return user.Run(user.Home+"/.local/bin/ensure", append(args, "--ssh", "target", "--ssh-config", sshd.Config)...)
 	}
 	user.Write("app/app.conf", "Port 9090\n")
 	if out := onTarget("drift", "--diff"); out.Code != 3 || !strings.Contains(out.Stdout, "+Port 9090") {

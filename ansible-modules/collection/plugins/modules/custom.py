@@ -28,6 +28,10 @@ options:
   group:
     description: The group's name or number.
     type: str
+  history:
+    description: 'Whose text the history keeps: C(public) for files that anyone may read, C(all) or C(off). The default is C(ENSURE_HISTORY), else C(public). Sensitive text is never kept.'
+    type: str
+    choices: [public, all, "off"]
   in_place:
     description: Write into the existing inode, so that a container that has the file mounted sees the change. This is not atomic.
     type: bool
