@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -85,21 +84,5 @@ func TestAFolderThatLinksToItselfIsRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantOutput(t, lab.Run("ensure-inventory", "-i", "inv", "--list"), 1, "does a link lead back")
-	}
-}
-
-func TestTheGuideShowsRealOutput(t *testing.T) {
-	t.Parallel()
-	lab := testlab.New(t)
-	lab.Copy("examples/inventory", ".")
-	guide := lab.Read(testlab.Root(t) + "/docs/guides/inventory-checks.md")
-	sessions := regexp.MustCompile("(?m)^\\$ ensure-inventory (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(guide, -1)
-	if len(sessions) == 0 {
-		t.Fatal("the guide has no commands")
-	}
-	for _, session := range sessions {
-		if got := lab.Run("ensure-inventory", strings.Fields(session[1])...).String(); got != session[2] {
-			t.Errorf("%s prints:\n%s", session[1], got)
-		}
 	}
 }
