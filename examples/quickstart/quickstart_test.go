@@ -36,6 +36,9 @@ func TestDemoAsAnOrdinaryUserLeavesNothingBehind(t *testing.T) {
 			t.Errorf("the demo does not show %s:\n%s", line, shown)
 		}
 	}
+	if runs := strings.Count(shown, ", by "); runs != 3 {
+		t.Errorf("the history has %d runs, want one each for the apply, the playbook and the repair", runs)
+	}
 	_, quoted, _ := strings.Cut(lab.Read(testlab.Root(t)+"/README.md"), "```console\n$ ensure drift --diff\n")
 	quoted, _, _ = strings.Cut(quoted, "```")
 	for line := range strings.Lines(quoted) {
@@ -176,6 +179,9 @@ func runUnmodifiedPlaybook(t *testing.T, user *testlab.Lab) {
 	}
 	onTarget := func(args ...string) testlab.Output {
 		return user.Run(user.Home+"/.local/bin/ensure", append(args, "--ssh", "target", "--ssh-config", sshd.Config)...)
+	}
+	if runs := onTarget("history").Stdout; strings.Count(runs, "for ansible") != 1 {
+		t.Errorf("the play is not one run:\n%s", runs)
 	}
 	user.Write("app/app.conf", "Port 9090\n")
 	if out := onTarget("drift", "--diff"); out.Code != 3 || !strings.Contains(out.Stdout, "+Port 9090") {

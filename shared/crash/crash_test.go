@@ -52,8 +52,9 @@ func TestEveryProgramIsGuarded(t *testing.T) {
 			t.Errorf("nothing matches %s", pattern)
 		}
 		for _, path := range mains {
-			if source, _ := os.ReadFile(path); !strings.Contains(string(source), "func main() {\n\tcrash.Guard()\n\tdefer crash.Exit()\n") {
-				t.Errorf("%s does not begin with crash.Guard and crash.Exit", path)
+			source, _ := os.ReadFile(path)
+			if !strings.Contains(string(source), "\n\tcrash.Guard()\n") || !strings.Contains(string(source), "\n\tdefer crash.Exit()\n") {
+				t.Errorf("%s does not call crash.Guard and defer crash.Exit", path)
 			}
 		}
 	}

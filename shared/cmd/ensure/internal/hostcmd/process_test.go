@@ -136,7 +136,7 @@ func TestKilledWriterLeavesWholeFiles(t *testing.T) {
 				t.Fatalf("round %d: %s did not converge", round, name)
 			}
 		}
-		for dir, want := range map[string]int{"d": 3, "d/e": 2, filepath.Dir(lab.State): 2} {
+		for dir, want := range map[string]int{"d": 3, "d/e": 2, filepath.Dir(lab.State): len([]string{"state", "intent", "history", "named"})} {
 			if found, _ := os.ReadDir(lab.Path(dir)); len(found) != want {
 				t.Fatalf("round %d: leftovers in %s: %v", round, dir, found)
 			}
