@@ -108,6 +108,8 @@ func TestAddresses(t *testing.T) {
 		"Proxmox, only a bridge":        {[]string{`proxmox_virtual_environment_vm 'name': 'm', 'ipv4_addresses': [['127.0.0.1'], ['172.17.0.1']]`}, "- - - -"},
 		"Telmate, configured":           {[]string{`proxmox_vm_qemu 'name': 'm', 'default_ipv4_address': '172.18.0.1', 'ipconfig0': 'gw=10.0.0.254,ip=10.0.0.1/24'`}, "10.0.0.1 - 10.0.0.1 -"},
 		"Telmate, DHCP":                 {[]string{`proxmox_vm_qemu 'name': 'm', 'default_ipv4_address': '10.0.0.1', 'ipconfig0': 'ip=dhcp,ip6=auto'`}, "10.0.0.1 - 10.0.0.1 -"},
+		"Telmate, only ssh_host":        {[]string{`proxmox_vm_qemu 'name': 'm', 'ssh_host': '10.0.0.1', 'ssh_port': '22'`}, "10.0.0.1 - 10.0.0.1 -"},
+		"Telmate, a forwarded port":     {[]string{`proxmox_vm_qemu 'name': 'm', 'ssh_host': '10.0.0.9', 'ssh_port': '22100'`}, "- - - -"},
 		"vSphere, powered off":          {[]string{`vsphere_virtual_machine 'name': 'm', 'clone': [{'customize': [{'network_interface': [{'ipv4_address': '10.0.0.1'}]}]}]`}, "10.0.0.1 - 10.0.0.1 -"},
 		"libvirt 0.9, by UUID":          {[]string{libvirt, fmt.Sprintf(leases, "u")}, "10.0.0.1 - 10.0.0.1 -"},
 		"libvirt 0.9, by name":          {[]string{libvirt, fmt.Sprintf(leases, "m")}, "10.0.0.1 - 10.0.0.1 -"},
@@ -115,6 +117,15 @@ func TestAddresses(t *testing.T) {
 	} {
 		if got := addressesOf(loadStates(t, "", stateOf(c.resources...))); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestTelmateTagsAreAList(t *testing.T) {
+	for tags, want := range map[string]string{"db;web": "tags_db tags_web", "db,web": "tags_db tags_web", "db": "tags_db", " ": "", "": ""} {
+		inv := loadStates(t, "group_by: [tags]", stateOf(`proxmox_vm_qemu 'name': 'm', 'tags': '`+tags+`'`))
+		if diff := cmp.Diff(strings.Fields("proxmox_vm_qemu "+want), model.GroupNames(inv.Host("m").Groups)); diff != "" {
+			t.Errorf("%q: %s", tags, diff)
 		}
 	}
 }

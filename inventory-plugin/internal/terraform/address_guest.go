@@ -59,7 +59,12 @@ func telmateAddresses(m *Attributes, _ *links) addresses {
 		}
 		return found
 	}
-	reported := without(m.texts("default_ipv4_address", "ssh_host"), []string{dockerBridge})
+	reported := m.texts("default_ipv4_address")
+	// With another port, ssh_host can be a machine that forwards to the guest, such as its node.
+	if port := m.text("ssh_port"); port == "" || port == "22" {
+		reported = append(reported, m.texts("ssh_host")...)
+	}
+	reported = without(reported, []string{dockerBridge})
 	return addresses{private: slices.Concat(configured("ip"), reported, configured("ip6"), m.texts("default_ipv6_address"))}
 }
 

@@ -108,6 +108,19 @@ func (a *Attributes) inherit(own, all string) {
 	}
 }
 
+// split makes a list of an attribute whose items are divided by semicolons, commas or spaces.
+func (a *Attributes) split(name string) {
+	text, ok := a.values[name].(string)
+	if !ok {
+		return
+	}
+	var items []any
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";, ", r) }) {
+		items = append(items, item)
+	}
+	a.values[name] = items
+}
+
 // Has reports whether the path starts at an attribute that the resource has, even a null one.
 func (a *Attributes) Has(path string) bool {
 	name, _, _ := strings.Cut(path, ".")

@@ -7,6 +7,8 @@ type machineType struct {
 	allowed   []string
 	// inherited names a tag attribute, and the one that also holds the provider's default tags.
 	inherited [2]string
+	// joined names an attribute that holds a list as one text.
+	joined string
 }
 
 var (
@@ -48,7 +50,7 @@ var machineTypes = map[string]machineType{
 		name: "name", addresses: vSphereAddresses, allowed: []string{"folder", "guest_id", "memory", "num_cpus"},
 	},
 	"proxmox_vm_qemu": {
-		name: "name", addresses: telmateAddresses, allowed: []string{"tags", "target_node", "vmid"},
+		name: "name", addresses: telmateAddresses, joined: "tags", allowed: []string{"tags", "target_node", "vmid"},
 	},
 	"proxmox_virtual_environment_vm": {
 		name: "name", addresses: proxmoxAddresses, allowed: []string{"node_name", "tags", "vm_id"},

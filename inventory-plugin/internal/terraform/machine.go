@@ -59,6 +59,7 @@ func machinesOf(state *State, options Options, l *links) ([]*machine, error) {
 
 func (m *machine) read(l *links) (err error) {
 	m.inherit(m.builtin.inherited[0], m.builtin.inherited[1])
+	m.split(m.builtin.joined)
 	if m.builtin.addresses != nil {
 		found := m.builtin.addresses(m.Attributes, l)
 		m.stale = found.stale
