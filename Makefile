@@ -90,9 +90,9 @@ race:
 	CGO_ENABLED=1 go test -trimpath -race -short -count=1 ./shared/engine ./shared/plugin/... ./shared/remote/...
 
 # The short tests of the engine as an arm64 program, under Debian's qemu-user. Those
-# that start a second copy of themselves need binfmt_misc, and are left out.
+# that start a second copy of themselves skip without binfmt_misc.
 test-arm64:
-	GOARCH=arm64 go test -trimpath -short -count=1 -exec qemu-aarch64 -skip 'Kill|Crash' ./shared/engine ./shared/internal/... ./shared/kind ./shared/state
+	GOARCH=arm64 go test -trimpath -short -count=1 -exec qemu-aarch64 ./shared/engine ./shared/internal/... ./shared/kind ./shared/state
 
 # Each checkout has its own lint cache, as cached findings name the files of the one that made them.
 lint:

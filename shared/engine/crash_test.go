@@ -73,7 +73,10 @@ func (r *rig) kill(d doomed) bool {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env = []string{doomedEnv + "=" + string(data), "PATH=" + os.Getenv("PATH")}
 	out, err := cmd.CombinedOutput()
-	if err != nil && cmd.ProcessState.Exited() {
+	if errors.Is(err, syscall.ENOEXEC) {
+		r.t.Skip("under an emulator, starting a second copy of the test needs binfmt_misc")
+	}
+	if err != nil && (cmd.ProcessState == nil || cmd.ProcessState.Exited()) {
 		r.t.Fatalf("%v\n%s", err, out)
 	}
 	return err != nil
