@@ -180,6 +180,9 @@ func runUnmodifiedPlaybook(t *testing.T, user *testlab.Lab) {
 	onTarget := func(args ...string) testlab.Output {
 		return user.Run(user.Home+"/.local/bin/ensure", append(args, "--ssh", "target", "--ssh-config", sshd.Config)...)
 	}
+	if out := onTarget("drift", "--path", user.Path("app")); out.Code != 0 || !strings.Contains(out.Stderr, "tracked=2 drifted=0") {
+		t.Errorf("want the folder and the file recorded, and no drift:\n%s", out)
+	}
 	if runs := onTarget("history").Stdout; strings.Count(runs, "for ansible") != 1 {
 		t.Errorf("the play is not one run:\n%s", runs)
 	}
