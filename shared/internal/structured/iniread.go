@@ -8,8 +8,7 @@ import (
 type iniReader struct {
 	*iniLayout
 	root, section *node
-	// done is where the last statement ended.
-	done int
+	splitter      splitter
 	// previous is the last key of the section, or nil.
 	previous *node
 }
@@ -17,7 +16,7 @@ type iniReader struct {
 func parseINI(s source, d dialect) (layout, *node, error) {
 	r := iniReader{iniLayout: &iniLayout{source: s, dialect: d}, root: &node{shape: mapping}}
 	r.section = r.root
-	for offset := 0; offset < len(s.text); offset = max(r.done, s.nextLine(offset)) {
+	for offset := 0; offset < len(s.text); offset = max(r.splitter.done, s.nextLine(offset)) {
 		start := s.skip(offset, blanks)
 		switch line := s.restOfLine(start); {
 		case isBlank(line) || isINIComment(line) || d.name == mysql && line[0] == '!':
@@ -35,12 +34,6 @@ func parseINI(s source, d dialect) (layout, *node, error) {
 func isINIComment(line string) bool {
 	line = strings.TrimLeft(line, blanks)
 	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";")
-}
-
-func (r *iniReader) statement(start, end int, header bool) statement {
-	st := statement{span{r.lineStart(start), r.nextLine(end)}, r.done, header}
-	r.done = st.end
-	return st
 }
 
 func (r *iniReader) readHeader(start int) error {
@@ -61,7 +54,7 @@ func (r *iniReader) readHeader(start int) error {
 	} else if r.section.shape != mapping {
 		return r.errorf(start, "the section %q has the name of the key on line %d", name, r.line(r.section.key.start))
 	}
-	st := r.statement(start, start, true)
+	st := r.splitter.next(r.source, start, start, true)
 	r.section.statements = append(r.section.statements, st)
 	if r.firstHeader == nil {
 		r.firstHeader = &st
@@ -96,7 +89,7 @@ func (r *iniReader) readEntry(start int) {
 	} else {
 		n.value, n.readings = true, func() []any { return nil } // A key alone is a switch.
 	}
-	n.statements = []statement{r.statement(start, n.end, false)}
+	n.statements = []statement{r.splitter.next(r.source, start, n.end, false)}
 	fold := r.foldKey
 	if r.section == r.root {
 		fold = r.foldSection

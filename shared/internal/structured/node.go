@@ -55,6 +55,18 @@ type statement struct {
 	header bool
 }
 
+// A splitter divides a text into statements, in order.
+type splitter struct {
+	// done is where the last statement ended.
+	done int
+}
+
+func (p *splitter) next(s source, start, end int, header bool) statement {
+	st := statement{span{s.lineStart(start), s.nextLine(end)}, p.done, header}
+	p.done = st.end
+	return st
+}
+
 // An obstacle completes a sentence about a key, and points into the text.
 type obstacle struct {
 	at     int

@@ -18,9 +18,8 @@ type tomlReader struct {
 	// table takes the next key.
 	root, table *node
 	// dotted holds the tables that dotted keys have defined.
-	dotted map[*node]bool
-	// done is where the last statement ended.
-	done int
+	dotted   map[*node]bool
+	splitter splitter
 }
 
 func parseTOML(s source) (layout, *node, error) {
@@ -66,12 +65,6 @@ func enter(table, n *node) *node {
 	return n
 }
 
-func (r *tomlReader) statement(start, end int, header bool) statement {
-	st := statement{span{r.lineStart(start), r.nextLine(end)}, r.done, header}
-	r.done = st.end
-	return st
-}
-
 func (r *tomlReader) readHeader(expression *unstable.Node) error {
 	names := tomlNames(expression)
 	table, last := r.root, names[len(names)-1]
@@ -94,7 +87,7 @@ func (r *tomlReader) readHeader(expression *unstable.Node) error {
 	default:
 		return r.repeated(table, last)
 	}
-	st := r.statement(last.key.start, last.key.end, true)
+	st := r.splitter.next(r.source, last.key.start, last.key.end, true)
 	r.table.statements, table.implicit = []statement{st}, false
 	if st.lead > 0 {
 		r.lastHeader = &st
@@ -113,7 +106,7 @@ func (r *tomlReader) readKeyValue(expression *unstable.Node) error {
 	if err != nil {
 		return err
 	}
-	n.statements = []statement{r.statement(n.key.start, n.end, false)}
+	n.statements = []statement{r.splitter.next(r.source, n.key.start, n.end, false)}
 	if hasHeader(r.table) {
 		r.keyUnit = strings.TrimPrefix(r.indent(n.key.start), r.indent(r.table.statements[0].start))
 	}
