@@ -3,9 +3,9 @@ package docs
 import (
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,23 +13,6 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
-
-// sessionGuides maps each guide whose sessions need no other machine to the
-// folder of the repository that they start in, if any. The commands really
-// run, so these sessions name relative paths only.
-var sessionGuides = map[string]string{
-	"getting-started.md":  "",
-	"hcl.md":              "",
-	"inventory.md":        "examples/inventory",
-	"inventory-checks.md": "examples/inventory",
-	"kinds.md":            "",
-	"lines.md":            "",
-	"repair.md":           "",
-	"settings.md":         "",
-	"state.md":            "",
-	"together.md":         "",
-	"yaml11.md":           "",
-}
 
 // A codeBlock is a fenced block of a guide. A comment on the line above it can
 // say more: <!-- file: NAME --> saves it for the sessions that follow, and
@@ -56,6 +39,7 @@ func codeBlocks(t *testing.T, guide string) (blocks []codeBlock) {
 }
 
 // replay runs a session's commands, and returns the session as it really went.
+// The lab's folder stands for /srv.
 func replay(lab *testlab.Lab, session string) string {
 	var transcript strings.Builder
 	code := 0
@@ -65,49 +49,46 @@ func replay(lab *testlab.Lab, session string) string {
 			continue
 		}
 		// The subshell gives $? the last command's exit code.
-		out := lab.Run("sh", "-c", fmt.Sprintf("exec 2>&1; umask 022; (exit %d); %s", code, command))
+		out := lab.Run("sh", "-c", fmt.Sprintf("exec 2>&1; umask 022; (exit %d); %s", code, inLab(lab, command)))
 		code = out.Code
-		transcript.WriteString(line + out.Stdout)
+		transcript.WriteString(line + strings.ReplaceAll(out.Stdout, lab.Dir, "/srv"))
 	}
 	return transcript.String()
 }
 
+func inLab(lab *testlab.Lab, text string) string { return strings.ReplaceAll(text, "/srv", lab.Dir) }
+
 // varying matches what differs from one run to the next: times, the IDs of runs,
-// and the width of a column of paths.
-var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|\b[0-9a-f]{8}\b|PATH {2,}`)
+// the user, and the width of a column of paths.
+var varying = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|\b[0-9a-f]{8}\b|, by \S+ for|PATH {2,}`)
+
+// shows reports whether a guide's session is the real one. Three dots stand for
+// the rest of a line or, on a line of their own, for any number of lines.
+func shows(session, transcript string) bool {
+	pattern := strings.NewReplacer("\n"+`\.\.\.`+"\n", `\n(?:.*\n)*`, `\.\.\.`+"\n", `.*\n`).
+		Replace(regexp.QuoteMeta(varying.ReplaceAllString(session, "…")))
+	return regexp.MustCompile(`\A` + pattern + `\z`).MatchString(varying.ReplaceAllString(transcript, "…"))
+}
 
 func TestSessionsShowRealOutput(t *testing.T) {
-	me, err := user.Current()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for guide, folder := range sessionGuides {
+	for _, guide := range pages("guides") {
+		blocks := codeBlocks(t, guide)
+		if !slices.ContainsFunc(blocks, func(block codeBlock) bool { return block.language == "console" }) {
+			continue
+		}
 		t.Run(guide, func(t *testing.T) {
 			t.Parallel()
-			lab := testlab.New(t)
-			lab.Setenv("PATH", strings.Join([]string{
-				filepath.Dir(testlab.Built(t, "ensure")), filepath.Dir(testlab.Built(t, "ensure-inventory")), os.Getenv("PATH"),
-			}, ":"))
-			if folder != "" {
-				lab.Copy(folder, ".")
-			}
-			asShown := strings.NewReplacer(lab.Dir, "/srv", "by "+me.Username, "by root")
-			sessions := 0
-			for _, block := range codeBlocks(t, guide) {
+			lab := newStage(t, guide)
+			for _, block := range blocks {
 				if block.file != "" {
-					lab.Write(block.file, block.text)
+					lab.Write(block.file, inLab(lab, block.text))
 				}
 				if block.language != "console" {
 					continue
 				}
-				sessions++
-				got := asShown.Replace(replay(lab, block.text))
-				if diff := cmp.Diff(varying.ReplaceAllString(block.text, "…"), varying.ReplaceAllString(got, "…")); diff != "" {
-					t.Errorf("a session goes otherwise (-guide +real):\n%s\nIn full:\n%s", diff, got)
+				if got := replay(lab, block.text); !shows(block.text, got) {
+					t.Errorf("a session goes otherwise (-guide +real):\n%s\nIn full:\n%s", cmp.Diff(block.text, got), got)
 				}
-			}
-			if sessions == 0 {
-				t.Error("the guide has no session")
 			}
 		})
 	}
