@@ -49,15 +49,12 @@ bin/plugins/%: FORCE
 bin/ensure-module bin/ensure-module-full: bin/%: bin/modules/%_$(HOST)
 	ln -f $< $@ 2>/dev/null || test $< -ef $@
 
-# ensure-module must stay under 8 MB, so its functions are not padded, and those
-# of packages that do little of the work are not inlined.
-COLD := ./ansible-modules/... ./shared/remote/... ./shared/yaml11/... ./shared/engine ./shared/internal/commit ./shared/kind \
-	$(addprefix ./shared/internal/,action systemd kinds/service kinds/command history named intent queue lockfile account perm) \
-	./shared/option ./shared/lock ./shared/source ./shared/drift ./shared/internal/plan ./shared/internal/diff \
-	os/exec regexp/syntax github.com/vmihailenco/msgpack/v5 github.com/aymanbagabas/go-udiff \
-	go.yaml.in/yaml/v4/... github.com/dlclark/regexp2/v2/syntax github.com/hashicorp/yamux math/big net net/netip
+# ensure-module must stay under 8 MB, so its functions are not padded, and only
+# those of the packages that do most of its work are inlined.
+HOT := runtime internal/... sync/... crypto/... math/bits bytes strings unicode/utf8 \
+	./shared/internal/text github.com/dlclark/regexp2/v2
 bin/modules/ensure-module_%: LINK_FLAGS += -funcalign=4
-bin/modules/ensure-module_%: GOBUILD += $(COLD:%=-gcflags=%=-l)
+bin/modules/ensure-module_%: GOBUILD += -gcflags=all=-l $(HOT:%=-gcflags=%=)
 
 # The stem is PROGRAM_OS_ARCH.
 bin/modules/%: FORCE

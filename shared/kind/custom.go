@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -34,7 +35,7 @@ func (c *Custom) nestOptions(values map[string]any) map[string]any {
 	return common
 }
 
-var pluginName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+var pluginName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9_-]*$`) })
 
 func (c *Custom) check() error {
 	lower := strings.ToLower(c.Name)
@@ -42,7 +43,7 @@ func (c *Custom) check() error {
 	switch {
 	case isBuiltIn && lower != c.Name:
 		return option.Errorf("kind", "%q is unknown; did you mean %q?", c.Name, lower)
-	case isBuiltIn || !pluginName.MatchString(c.Name):
+	case isBuiltIn || !pluginName().MatchString(c.Name):
 		return option.Errorf("kind", "%q cannot name a plugin: use lower-case letters, digits, - and _, and no built-in kind", c.Name)
 	}
 	return checkPart(&c.Common, &c.Part)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Advice is the part of a message that names options: `{name}` stands for an
@@ -14,7 +15,7 @@ import (
 // A verb inside the braces, as in `{set name}`, becomes "use" before a flag.
 type Advice string
 
-var reference = regexp.MustCompile(`\{([a-z]+ )?([a-z0-9_]+)(?:=([^}]*))?\}`)
+var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([a-z]+ )?([a-z0-9_]+)(?:=([^}]*))?\}`) })
 
 // A Spelling returns how a front names an option, with a value unless that is
 // empty. It returns "" for an option that goes by its own name.
@@ -24,8 +25,8 @@ type Spelling func(name, value string) string
 func (a Advice) Error() string { return a.spell(func(string, string) string { return "" }) }
 
 func (a Advice) spell(spelling Spelling) string {
-	return reference.ReplaceAllStringFunc(string(a), func(written string) string {
-		parts := reference.FindStringSubmatch(written)
+	return reference().ReplaceAllStringFunc(string(a), func(written string) string {
+		parts := reference().FindStringSubmatch(written)
 		verb, name, value := parts[1], parts[2], parts[3]
 		spelled := spelling(name, value)
 		switch {

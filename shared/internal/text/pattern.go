@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/pyregexp"
@@ -21,11 +22,11 @@ type Pattern struct {
 
 var (
 	// escapesAndClasses may hold an n or a line end that the pattern does not demand.
-	escapesAndClasses = regexp.MustCompile(`\\[^n]|\[\^?\]?(?:\\.|[^\]])*\]`)
-	pastLineEnd       = regexp.MustCompile(`(\n|\\n)[^$)|?*+]`)
+	escapesAndClasses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[^n]|\[\^?\]?(?:\\.|[^\]])*\]`) })
+	pastLineEnd       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\n|\\n)[^$)|?*+]`) })
 	// onlyPython is what Go's parser would read in another way: a reference to a
 	// group, and a count with no lower bound.
-	onlyPython = regexp.MustCompile(`\\\d|\{,`)
+	onlyPython = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\\d|\{,`) })
 )
 
 // Compile reads a pattern in Python's syntax.
@@ -34,12 +35,12 @@ func Compile(pattern string, ignoreCase bool) (Pattern, error) {
 	if err != nil {
 		return Pattern{}, err
 	}
-	plain := escapesAndClasses.ReplaceAllString(strings.ReplaceAll(pattern, `\Z`, "$"), "x")
-	if pastLineEnd.MatchString(plain) && !strings.Contains(pattern, "(?x") {
+	plain := escapesAndClasses().ReplaceAllString(strings.ReplaceAll(pattern, `\Z`, "$"), "x")
+	if pastLineEnd().MatchString(plain) && !strings.Contains(pattern, "(?x") {
 		return Pattern{}, errors.New("the pattern goes on past a line end, but is matched against one line at a time; match one of the lines")
 	}
 	p := Pattern{Regexp: re}
-	if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil && !ignoreCase && !onlyPython.MatchString(pattern) {
+	if parsed, err := syntax.Parse(pattern, syntax.Perl); err == nil && !ignoreCase && !onlyPython().MatchString(pattern) {
 		p.literal = strings.TrimSuffix(longestLiteral(parsed), "\n")
 	}
 	return p, nil
