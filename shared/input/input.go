@@ -3,12 +3,12 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -36,42 +36,53 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 }
 
 // Read returns all of r, or an error that wraps [ErrTooLarge] and starts with
-// name if r has over limit bytes. A regular file is refused by its size,
-// unread. Refusing anything else takes no more memory than limit.
+// name if r has over limit bytes. A regular file is refused by its size, unread.
+// Of anything else, what passes 32 MiB waits in a temporary file that has no
+// name, so refusing an endless stream takes little memory.
 func Read(r io.Reader, name string, limit int64) ([]byte, error) {
-	const smallestChunk, largestChunk = 512, 4 << 20
-	size := knownSize(r)
+	return ReadSized(r, name, knownSize(r), limit)
+}
+
+// ReadSized is [Read] for a reader that is expected to have size bytes.
+func ReadSized(r io.Reader, name string, size, limit int64) ([]byte, error) {
+	const maxUnexpected = 32 << 20
 	if size > limit {
 		return nil, tooLarge(name, limit)
 	}
-	// One buffer that grew would hold the input twice while it is copied.
-	var chunks [][]byte
-	for total := int64(0); total <= limit; size = min(total, largestChunk) {
-		chunk := make([]byte, min(size+smallestChunk, limit-total+1))
-		n, err := fill(chunk, r)
-		chunks, total = append(chunks, chunk[:n]), total+int64(n)
-		switch {
-		case err == nil || total > limit:
-		case !errors.Is(err, io.EOF):
-			return nil, err
-		case len(chunks) == 1:
-			return chunks[0], nil
-		default:
-			return slices.Concat(chunks...), nil
-		}
+	inMemory := min(size+maxUnexpected, limit)
+	start, err := readAtMost(r, size, inMemory+1)
+	switch {
+	case err != nil:
+		return nil, err
+	case int64(len(start)) <= inMemory:
+		return start, nil
+	case inMemory == limit:
+		return nil, tooLarge(name, limit)
 	}
-	return nil, tooLarge(name, limit)
+	rest, err := os.CreateTemp("", "ensure-input-")
+	if err != nil {
+		return nil, fmt.Errorf("%s is too long to read without a temporary file: %w", name, err)
+	}
+	defer rest.Close()
+	_ = os.Remove(rest.Name())
+	room := limit - int64(len(start))
+	n, err := io.Copy(rest, io.LimitReader(r, room+1))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("read %s: %w", name, err)
+	case n > room:
+		return nil, tooLarge(name, limit)
+	}
+	return readAtMost(io.MultiReader(bytes.NewReader(start), io.NewSectionReader(rest, 0, n)), int64(len(start))+n, limit)
 }
 
-// fill differs from io.ReadFull in that the end of r is always io.EOF, and so
-// cannot be mistaken for a reader's own io.ErrUnexpectedEOF.
-func fill(chunk []byte, r io.Reader) (filled int, err error) {
-	for filled < len(chunk) && err == nil {
-		var n int
-		n, err = r.Read(chunk[filled:])
-		filled += n
+func readAtMost(r io.Reader, expected, most int64) ([]byte, error) {
+	if expected == 0 {
+		return io.ReadAll(io.LimitReader(r, most))
 	}
-	return filled, err
+	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(r, most))
+	return buffer.Bytes(), err
 }
 
 // knownSize returns 0 unless r is a regular file.

@@ -32,8 +32,8 @@ func TestText(t *testing.T) {
 }
 
 func TestReadTakesExactlyTheLimit(t *testing.T) {
-	for _, limit := range []int{0, 1, 511, 512, 513, 5000} {
-		data := []byte(strings.Repeat("0123456", limit+1))
+	for _, limit := range []int{0, 1, 511, 512, 513, 5000, 32<<20 + 1, 33 << 20} {
+		data := []byte(strings.Repeat("0123456", limit/7+1))
 		for _, wrap := range []func(io.Reader) io.Reader{iotest.HalfReader, iotest.DataErrReader} {
 			got, err := input.Read(wrap(bytes.NewReader(data[:limit])), "x", int64(limit))
 			if err != nil || !bytes.Equal(got, data[:limit]) {
@@ -54,21 +54,26 @@ func TestATruncatedStreamIsAnError(t *testing.T) {
 }
 
 func TestRefusingIsCheap(t *testing.T) {
-	const limit = 16 << 20
+	const limit = 128 << 20
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
 	sparse := filepath.Join(t.TempDir(), "sparse")
 	if err := errors.Join(os.WriteFile(sparse, nil, 0o600), os.Truncate(sparse, 4<<30)); err != nil {
 		t.Fatal(err)
 	}
-	for path, most := range map[string]uint64{sparse: 1 << 20, "/dev/zero": limit + 1<<20} {
+	for path, most := range map[string]uint64{sparse: 1 << 20, "/dev/zero": 80 << 20} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := input.ReadFile(path, limit)
 		runtime.ReadMemStats(&after)
-		if err == nil || err.Error() != path+" is larger than the limit of 16 MiB" {
+		if err == nil || err.Error() != path+" is larger than the limit of 128 MiB" {
 			t.Errorf("%s: got %v", path, err)
 		}
 		if used := after.TotalAlloc - before.TotalAlloc; used > most {
 			t.Errorf("%s: allocated %d bytes, want at most %d", path, used, most)
 		}
+	}
+	if left, _ := os.ReadDir(scratch); len(left) > 0 {
+		t.Errorf("%s is left", left[0])
 	}
 }

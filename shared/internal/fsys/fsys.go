@@ -5,12 +5,10 @@
 package fsys
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -19,6 +17,9 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 )
 
 // A Type is what stands at a path.
@@ -106,27 +107,30 @@ func infoOf(st *unix.Stat_t) Info {
 	return info
 }
 
-// openFile opens a regular file, and cannot block on a FIFO that took its place.
-func openFile(path string, flags int) (int, error) {
-	fd, err := openNoFollow(path, flags|unix.O_NONBLOCK|unix.O_NOCTTY)
-	if err != nil {
-		return -1, pathError("open", path, err)
-	}
+// neverBlock keeps an open from waiting on a FIFO that took a file's place.
+const neverBlock = unix.O_NONBLOCK | unix.O_NOCTTY
+
+func checkRegular(fd int, path string) error {
 	if info, err := fstat(fd); err != nil || info.Type != File {
-		_ = unix.Close(fd)
-		return -1, fmt.Errorf("%s is not a regular file", path)
+		return fmt.Errorf("%s is not a regular file", path)
 	}
-	return fd, nil
+	return nil
 }
 
-// Open opens a regular file for reading.
-func Open(path string) (*os.File, error) {
-	fd, err := openFile(path, unix.O_RDONLY)
+func openFile(path string, flags int) (*os.File, error) {
+	fd, err := openNoFollow(path, flags|neverBlock)
 	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	if err := checkRegular(fd, path); err != nil {
+		_ = unix.Close(fd)
 		return nil, err
 	}
 	return os.NewFile(uintptr(fd), path), nil
 }
+
+// Open opens a regular file for reading.
+func Open(path string) (*os.File, error) { return openFile(path, unix.O_RDONLY) }
 
 // OpenDir opens a directory for reading, syncing or locking.
 func OpenDir(path string) (*os.File, error) {
@@ -161,36 +165,33 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return ReadAll(file, path, info.Size(), limit)
-}
-
-// ReadAll reads what is expected to be size bytes, and refuses over limit.
-func ReadAll(r io.Reader, name string, size, limit int64) ([]byte, error) {
-	if size <= limit {
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		if n, err := buffer.ReadFrom(io.LimitReader(r, limit+1)); n <= limit {
-			return buffer.Bytes(), err
-		}
-	}
-	return nil, fmt.Errorf("%s is larger than the limit of %d MB", name, limit>>20)
+	return input.Read(file, path, limit)
 }
 
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
-// Digest returns a regular file's SHA-256 as sha256sum prints it. It reads the
-// descriptor directly, since drift calls it for every file.
-func Digest(path string) (string, error) {
-	fd, err := openFile(path, unix.O_RDONLY)
+// Digest returns a regular file's SHA-256 as sha256sum prints it.
+func Digest(path string) (string, error) { return DigestExpecting(path, -1) }
+
+// DigestExpecting is Digest for a file that has just been seen to have this size.
+// Drift calls it for every file, so a small one takes a single read. A FIFO or a
+// terminal that has taken its place cannot be read at an offset.
+func DigestExpecting(path string, size int64) (string, error) {
+	fd, err := openNoFollow(path, unix.O_RDONLY|neverBlock)
 	if err != nil {
-		return "", err
+		return "", pathError("open", path, err)
 	}
 	defer unix.Close(fd)
 	buffer := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buffer)
+	if size >= 0 && size < int64(len(buffer)) {
+		if n, err := unix.Pread(fd, buffer[:], 0); err == nil && int64(n) == size {
+			return digest.Of(buffer[:n]), nil
+		}
+	}
+	if err := checkRegular(fd, path); err != nil {
+		return "", err
+	}
 	hash := sha256.New()
 	for {
 		switch n, err := unix.Read(fd, buffer[:]); {

@@ -1,11 +1,13 @@
 package fsys
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -60,29 +62,27 @@ func (n NewFile) Create(ctx context.Context, content io.Reader) (err error) {
 	return err
 }
 
-// fill copies until ctx ends. It syncs a large file as it goes, since one sync
-// of it all could not be interrupted.
-func fill(ctx context.Context, file *os.File, content io.Reader) error {
+// fill copies until ctx ends. It syncs a large file while it copies on, since one
+// sync of it all could not be interrupted, and would leave the disk idle until then.
+func fill(ctx context.Context, file *os.File, content io.Reader) (err error) {
 	const syncEvery = 32 << 20
 	buffer := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buffer)
-	for unsynced := 0; ctx.Err() == nil; {
+	syncs, ctx := errgroup.WithContext(ctx)
+	syncs.SetLimit(1)
+	for unsynced := 0; err == nil; {
 		n, readErr := content.Read(buffer[:])
-		if err := Write(file, buffer[:n]); err != nil || errors.Is(readErr, io.EOF) {
-			return err
-		}
-		if readErr != nil {
-			return readErr
-		}
+		err = cmp.Or(context.Cause(ctx), Write(file, buffer[:n]), readErr)
 		unsynced += n
 		if unsynced >= syncEvery {
-			if err := Sync(file); err != nil {
-				return err
-			}
+			syncs.Go(func() error { return Sync(file) })
 			unsynced = 0
 		}
 	}
-	return context.Cause(ctx)
+	if syncErr := syncs.Wait(); errors.Is(err, io.EOF) {
+		return syncErr
+	}
+	return err
 }
 
 // Overwrite gives path the bytes of the file at from, keeping its inode. It is
@@ -93,12 +93,12 @@ func Overwrite(path, from string, attrs Attrs) error {
 		return err
 	}
 	defer content.Close()
-	fd, err := openFile(path, unix.O_WRONLY)
+	file, err := openFile(path, unix.O_WRONLY)
 	if err != nil {
 		return err
 	}
-	file := os.NewFile(uintptr(fd), path)
 	defer file.Close()
+	fd := int(file.Fd())
 
 	// Access narrows before the new bytes arrive, and widens after the old go.
 	now, err := fstat(fd)

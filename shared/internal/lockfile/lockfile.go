@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/account"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
@@ -38,7 +39,7 @@ func Inspect(path string) (lock.Status, error) {
 	}
 	defer file.Close()
 	var holder lock.Holder
-	data, _ := fsys.ReadAll(file, path, info.Size, maxSize)
+	data, _ := input.Read(file, path, maxSize)
 	if json.Unmarshal(data, &holder) != nil || holder.Format != format || holder.ID == "" {
 		return status, nil // someone else's file
 	}

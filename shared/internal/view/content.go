@@ -9,6 +9,7 @@ import (
 	"hash"
 	"io"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
@@ -76,7 +77,7 @@ func (c *Content) Bytes() ([]byte, error) {
 			return nil, err
 		}
 		defer stream.Close()
-		if c.data, err = fsys.ReadAll(stream, c.name, c.Size, MaxEditSize); err != nil {
+		if c.data, err = input.ReadSized(stream, c.name, c.Size, MaxEditSize); err != nil {
 			return nil, err
 		}
 		c.loaded = true
@@ -122,7 +123,7 @@ func (c *Content) Digest() (sum string, err error) {
 	case c.loaded:
 		c.digest = digest.Of(c.data)
 	default:
-		c.digest, err = fsys.Digest(c.name)
+		c.digest, err = fsys.DigestExpecting(c.name, c.Size)
 	}
 	return c.digest, err
 }
