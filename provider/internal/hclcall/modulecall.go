@@ -118,7 +118,8 @@ func computedList(doc string, attributes map[string]schema.Attribute) schema.Att
 
 func (moduleCall) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var model moduleCallModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	m, err := hclgen.ReadModule(cmp.Or(model.ModuleDir.ValueString(), model.Source.ValueString()), hclgen.Dialect(model.Dialect.ValueString()))

@@ -10,27 +10,28 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 func (r *hostResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	state, rec := valuesOf(req.Plan.Raw), record{}
-	if r.apply(ctx, state, valuesOf(req.Config.Raw), nil, &rec, &resp.Diagnostics) {
-		resp.State.Raw = state.object(req.Plan.Raw.Type())
+	state, rec := tfvalue.ObjectOf(req.Plan.Raw), record{}
+	if r.apply(ctx, state, tfvalue.ObjectOf(req.Config.Raw), nil, &rec, &resp.Diagnostics) {
+		resp.State.Raw = state.Value(req.Plan.Raw.Type())
 		rec.save(ctx, resp.Private, &resp.Diagnostics)
 		identify(ctx, resp.Identity, state, rec)
 	}
 }
 
 func (r *hostResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	state, prior := valuesOf(req.Plan.Raw), valuesOf(req.State.Raw)
+	state, prior := tfvalue.ObjectOf(req.Plan.Raw), tfvalue.ObjectOf(req.State.Raw)
 	rec := r.loadRecord(ctx, req.Private, prior, &resp.Diagnostics)
-	if resp.Diagnostics.HasError() || !r.apply(ctx, state, valuesOf(req.Config.Raw), prior, &rec, &resp.Diagnostics) {
+	if resp.Diagnostics.HasError() || !r.apply(ctx, state, tfvalue.ObjectOf(req.Config.Raw), prior, &rec, &resp.Diagnostics) {
 		identify(ctx, resp.Identity, prior, rec)
 		return
 	}
-	resp.State.Raw = state.object(req.Plan.Raw.Type())
+	resp.State.Raw = state.Value(req.Plan.Raw.Type())
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 	identify(ctx, resp.Identity, state, rec)
 }
@@ -38,12 +39,12 @@ func (r *hostResource) Update(ctx context.Context, req resource.UpdateRequest, r
 // apply makes the plan hold, and reports whether it has completed the plan and
 // the record for storing. Terraform has not applied ignore_changes to config, so
 // only what the plan cannot have comes from there.
-func (r *hostResource) apply(ctx context.Context, plan, config, prior values, rec *record, diags *diag.Diagnostics) bool {
+func (r *hostResource) apply(ctx context.Context, plan, config, prior tfvalue.Object, rec *record, diags *diag.Diagnostics) bool {
 	if !r.sourceIsAsPlanned(ctx, plan, diags) {
 		return false
 	}
 	wanted := maps.Clone(plan)
-	wanted.copy(r.writeOnly(), config)
+	wanted.Copy(r.writeOnly(), config)
 	rec.Token = cmp.Or(rec.Token, rand.Text())
 
 	report, err := r.write(ctx, wanted, config, *rec, diags)
@@ -68,28 +69,28 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior values, re
 		rec.Key = result.Key
 	}
 	switch {
-	case plan.known("revision"):
+	case plan.Known("revision"):
 		rec.OwesRevision = owed || result.Changed
 		if result.Changed {
 			diags.AddWarning(r.label(plan)+" had to be written", "It had changed on the host, which the plan did not show: "+result.Detail+
 				". Its revision moves at the next refresh, so apply again to run what depends on that.")
 		}
 	case owed || result.Changed:
-		plan.set("revision", prior.number("revision")+1)
+		plan.Set("revision", prior.Number("revision")+1)
 	default:
-		plan.set("revision", prior.number("revision"))
+		plan.Set("revision", prior.Number("revision"))
 	}
 	r.completeEffects(plan, prior, result)
-	if !plan.known("id") {
-		plan.set("id", rec.Path)
+	if !plan.Known("id") {
+		plan.Set("id", rec.Path)
 	}
-	if !plan.known("drift") {
-		plan.set("drift", nil)
+	if !plan.Known("drift") {
+		plan.Set("drift", nil)
 	}
 	return true
 }
 
-func (r *hostResource) write(ctx context.Context, wanted, config values, rec record, diags *diag.Diagnostics) (engine.Report, error) {
+func (r *hostResource) write(ctx context.Context, wanted, config tfvalue.Object, rec record, diags *diag.Diagnostics) (engine.Report, error) {
 	host, err := r.hosts.of(wanted)
 	if err != nil {
 		return engine.Report{}, err
@@ -104,12 +105,13 @@ func (r *hostResource) write(ctx context.Context, wanted, config values, rec rec
 	}
 	instance := rec.instance(wanted)
 	if rec.Version > 0 { // it has been stored, so this is an update
-		if instance.Receipt, err = r.receiptHere(ctx, host, wanted, rec, diags); err != nil {
+		instance.Receipt, err = r.receiptHere(ctx, host, wanted, rec, diags)
+		if err != nil {
 			return engine.Report{}, err
 		}
 	}
 	// An adjustment leaves a pinned secret as it is, whatever value this run has.
-	keepsSecret := wanted.known("revision") && wanted.has(r.version()) && instance.Receipt != nil
+	keepsSecret := wanted.Known("revision") && wanted.Has(r.version()) && instance.Receipt != nil
 	report, err := host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance, RecordOnly: keepsSecret})
 	if errors.Is(err, engine.ErrDiffers) {
 		return engine.Report{Resources: []engine.Result{{RealPath: rec.Path}}, Receipt: instance.Receipt}, nil
@@ -118,7 +120,7 @@ func (r *hostResource) write(ctx context.Context, wanted, config values, rec rec
 }
 
 // receiptHere returns the receipt that an update may act on, or nil.
-func (r *hostResource) receiptHere(ctx context.Context, host engine.Host, wanted values, rec record, diags *diag.Diagnostics) (engine.Receipt, error) {
+func (r *hostResource) receiptHere(ctx context.Context, host engine.Host, wanted tfvalue.Object, rec record, diags *diag.Diagnostics) (engine.Receipt, error) {
 	to, err := r.locate(ctx, host, wanted, rec)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
@@ -22,7 +23,7 @@ const maxChanges = 64 << 10
 //
 // A path that drifted is left to the drift attribute. So a diff's old side is
 // always what we wrote, and never a secret that something else put there.
-func (r *hostResource) describeSourceChanges(ctx context.Context, host engine.Host, state values, rec record, findings []drift.Entry) {
+func (r *hostResource) describeSourceChanges(ctx context.Context, host engine.Host, state tfvalue.Object, rec record, findings []drift.Entry) {
 	spec, err := r.spec(state)
 	if err != nil || rec.adopted() {
 		return
@@ -57,16 +58,16 @@ func (r *hostResource) describeSourceChanges(ctx context.Context, host engine.Ho
 		}
 		names.WriteString("\n")
 	}
-	state.set("changes", norm.NFC.String(names.String()+diffs.String()))
+	state.Set("changes", norm.NFC.String(names.String()+diffs.String()))
 }
 
 // sourceIsPublic reports whether anyone may read a file of the source, and no secret is known in it.
-func (r *hostResource) sourceIsPublic(ctx context.Context, state values, member string) bool {
+func (r *hostResource) sourceIsPublic(ctx context.Context, state tfvalue.Object, member string) bool {
 	local, err := r.hosts.engine(engineKey{})
 	if err != nil {
 		return false
 	}
-	seen, err := local.Observe(ctx, locatorOf(state.text("source")+member))
+	seen, err := local.Observe(ctx, locatorOf(state.Text("source")+member))
 	if err != nil || seen.Mode&0o004 == 0 {
 		return false
 	}

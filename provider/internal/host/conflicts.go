@@ -33,8 +33,8 @@ type writer struct {
 	alone engine.Result
 }
 
-// check checks a resource together with those already planned for its path.
-func (c *conflicts) check(ctx context.Context, host engine.Host, machine string, latest writer) (diags diag.Diagnostics) {
+// checkPath checks a resource together with those already planned for its path.
+func (c *conflicts) checkPath(ctx context.Context, host engine.Host, machine string, latest writer) (diags diag.Diagnostics) {
 	group := append(c.add(location{machine, latest.alone.RealPath}, latest), latest)
 	if len(group) == 1 {
 		return nil
@@ -129,7 +129,7 @@ func rank(spec kind.Spec) int {
 	return 1
 }
 
-// checkName is check for a kind that has no path.
+// checkName is checkPath for a kind that has no path.
 func (c *conflicts) checkName(d definition, machine string, latest writer) (diags diag.Diagnostics) {
 	options := latest.spec.Options()
 	ours := options.Encode()

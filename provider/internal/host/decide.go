@@ -7,14 +7,14 @@ import (
 
 // decide finds what an existing resource needs, short of a replacement.
 func (p *planning) decide(ctx context.Context) action {
-	if p.isLeftAlone() || isBeingLetGo(p.prior) && p.edits(preview{}) == nil {
+	if p.isLeftAlone() || isKeptOnDestroy(p.prior) && p.edits(preview{}) == nil {
 		return noChange
 	}
 	v := p.preview(ctx, p.rec)
 	reasons := reasons{
 		edits:   p.edits(v),
-		drift:   p.prior.has("drift") && (!v.holds() || p.config.has(p.writeOnly())),
-		source:  p.prior.has("changes"),
+		drift:   p.prior.Has("drift") && (!v.holds() || p.config.Has(p.writeOnly())),
+		source:  p.prior.Has("changes"),
 		follows: p.follow(ctx, v),
 	}
 	if unreachable(v.err) && !reasons.any() && !p.placeEdited() && p.mayDoWithoutHost(p.prior, p.rec) {
@@ -48,12 +48,12 @@ func (r reasons) any() bool { return r.edits != nil || r.drift || r.source || r.
 
 // isLeftAlone reports that the configuration rules out a change, whatever the host holds.
 func (p *planning) isLeftAlone() bool {
-	driftIgnored := p.config.has("drift") // only ignore_changes can put it there
+	driftIgnored := p.config.Has("drift") // only ignore_changes can put it there
 	return (driftIgnored || p.isPinned()) && p.hosts.known(p.config) && !p.placeEdited() && p.edits(preview{}) == nil
 }
 
 // isPinned reports that a new write-only value is no reason to write.
-func (p *planning) isPinned() bool { return p.config.has(p.version()) && !p.prior.has("drift") }
+func (p *planning) isPinned() bool { return p.config.Has(p.version()) && !p.prior.Has("drift") }
 
 func (p *planning) placeEdited() bool {
 	return !p.rec.adopted() && p.hosts.placeOf(p.config) != p.rec.place
@@ -93,7 +93,7 @@ func mayWrite(name string) bool {
 // refreshSawAll reports that the prior state shows any difference from the host.
 // An adjustment then stands even if the host is edited between the two plans.
 func (p *planning) refreshSawAll() bool {
-	unseenValue := p.config.has(p.writeOnly()) && !p.config.has(p.version())
+	unseenValue := p.config.Has(p.writeOnly()) && !p.config.Has(p.version())
 	return p.hasPath() && !unseenValue && !p.rec.Seen.Unreachable
 }
 
@@ -103,10 +103,10 @@ func (p *planning) edits(v preview) (names []string) {
 		switch {
 		case slices.Contains([]string{"id", "revision", "drift", "changes"}, name), p.reports(name):
 		case name == p.writeOnly():
-			if p.rec.adopted() && p.config.has(name) {
+			if p.rec.adopted() && p.config.Has(name) {
 				names = append(names, name)
 			}
-		case !p.config.same(name, p.prior) && (!p.rec.adopted() || !p.agreesWithImport(name, v)):
+		case !p.config.Same(name, p.prior) && (!p.rec.adopted() || !p.agreesWithImport(name, v)):
 			names = append(names, name)
 		}
 	}
@@ -117,13 +117,13 @@ func (p *planning) edits(v preview) (names []string) {
 // another way, a value that an import found.
 func (p *planning) agreesWithImport(name string, v preview) bool {
 	switch {
-	case !p.prior.has(name) || !p.discovered(name) && name != "path":
+	case !p.prior.Has(name) || !p.discovered(name) && name != "path":
 		return false
-	case !p.config.has(name):
+	case !p.config.Has(name):
 		return true
 	case name == "key":
 		return v.holds() && v.result.Key == p.rec.Key
 	}
 	// Another line can hold while the imported one stands too.
-	return v.holds() && (name != "line" || isWithheld(p.prior.text(name)))
+	return v.holds() && (name != "line" || isWithheld(p.prior.Text(name)))
 }

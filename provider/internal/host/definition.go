@@ -3,6 +3,7 @@ package host
 import (
 	"slices"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -46,7 +47,7 @@ func (d definition) subject() string {
 }
 
 // label names a resource in messages.
-func (d definition) label(v values) string { return v.text(d.subject()) }
+func (d definition) label(v tfvalue.Object) string { return v.Text(d.subject()) }
 
 // part lists what identifies a resource besides its host and subject. The first
 // may follow the path in an import ID.

@@ -8,26 +8,27 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
 func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state := valuesOf(req.State.Raw)
+	state := tfvalue.ObjectOf(req.State.Raw)
 	rec := r.loadRecord(ctx, req.Private, state, &resp.Diagnostics)
 	// A replacement that will be refused must not begin.
 	if resp.Diagnostics.HasError() || !r.sourceIsAsPlanned(ctx, state, &resp.Diagnostics) {
 		return
 	}
-	var unanswered error
-	if leavesHost(state, rec) || rec.Seen.Unreachable && r.hosts.skipUnreachable {
-		unanswered = r.hosts.awaitBriefly(ctx, state, destroying)
+	var err error
+	if dropsOnlyClaim(state, rec) || rec.Seen.Unreachable && r.hosts.skipUnreachable {
+		err = r.hosts.awaitBriefly(ctx, state, destroying)
 	}
-	err := unanswered
-	if err == nil {
+	unanswered := err != nil
+	if !unanswered {
 		err = r.destroy(ctx, state, rec, false, &resp.Diagnostics)
 	}
 	switch {
-	case unreachable(err) && r.mayDoWithoutHost(state, rec), unanswered != nil && leavesHost(state, rec):
+	case unreachable(err) && r.mayDoWithoutHost(state, rec), unanswered && dropsOnlyClaim(state, rec):
 		r.hosts.warnUnreachable(&resp.Diagnostics, state, err,
 			"Terraform lets go of "+r.label(state)+", and nothing is undone. If the host comes back, it still has this resource's work and claim.")
 	case err != nil:
@@ -35,35 +36,35 @@ func (r *hostResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 	}
 }
 
-// leavesHost reports that a destroy has only a claim to drop.
-func leavesHost(state values, rec record) bool {
-	return rec.adopted() || state.text("on_destroy") == engine.Keep
+// dropsOnlyClaim reports that a destroy has only a claim to drop.
+func dropsOnlyClaim(state tfvalue.Object, rec record) bool {
+	return rec.adopted() || state.Text("on_destroy") == engine.Keep
 }
 
-// isBeingLetGo reports that the refresh and the plan that precede a destroy need not ask the host.
-func isBeingLetGo(state values) bool {
-	return state.text("on_destroy") == engine.Keep && tfrun.Current().Destroys()
+// isKeptOnDestroy reports that the refresh and the plan that precede a destroy need not ask the host.
+func isKeptOnDestroy(state tfvalue.Object) bool {
+	return state.Text("on_destroy") == engine.Keep && tfrun.Current().Destroys()
 }
 
-func (r *hostResource) mayDoWithoutHost(state values, rec record) bool {
-	return r.hosts.skipUnreachable || leavesHost(state, rec)
+func (r *hostResource) mayDoWithoutHost(state tfvalue.Object, rec record) bool {
+	return r.hosts.skipUnreachable || dropsOnlyClaim(state, rec)
 }
 
 // planDestroy warns of what a destroy will leave. An error will show when the
 // destroy runs, if it still stands then.
-func (r *hostResource) planDestroy(ctx context.Context, state values, rec record, diags *diag.Diagnostics) {
-	if !leavesHost(state, rec) && !rec.Seen.Unreachable && r.hosts.awaitBriefly(ctx, state, destroying) == nil {
+func (r *hostResource) planDestroy(ctx context.Context, state tfvalue.Object, rec record, diags *diag.Diagnostics) {
+	if !dropsOnlyClaim(state, rec) && !rec.Seen.Unreachable && r.hosts.awaitBriefly(ctx, state, destroying) == nil {
 		_ = r.destroy(ctx, state, rec, true, diags)
 		r.writes.add(plannedWrite{Machine: rec.Machine, Path: rec.Path, Token: rec.Token}, diags)
 	}
 }
 
-func (r *hostResource) destroy(ctx context.Context, state values, rec record, check bool, diags *diag.Diagnostics) error {
+func (r *hostResource) destroy(ctx context.Context, state tfvalue.Object, rec record, check bool, diags *diag.Diagnostics) error {
 	return r.hosts.use(state, destroying, func(host engine.Host) error {
 		instance, now := rec.instance(state), r.hosts.placeOf(state)
 		switch {
 		case rec.adopted():
-			instance.OnDestroy, instance.Receipt = engine.Keep, r.recordedReceipt(ctx, host, state.text("id"), rec)
+			instance.OnDestroy, instance.Receipt = engine.Keep, r.recordedReceipt(ctx, host, state.Text("id"), rec)
 			if instance.Receipt == nil {
 				return nil
 			}

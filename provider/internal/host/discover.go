@@ -10,19 +10,21 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 )
 
 // discover completes an import's state from the host, and returns the engine's
 // key for the part of the file.
-func (r *hostResource) discover(ctx context.Context, state values, diags *diag.Diagnostics) (key string, err error) {
+func (r *hostResource) discover(ctx context.Context, state tfvalue.Object, diags *diag.Diagnostics) (key string, err error) {
 	host, err := r.hosts.of(state)
 	if err != nil {
 		return "", err
 	}
-	spec := locatorOf(state.text("path"))
-	if r.Name != "tree" && (r.Name != customKind || state.has("options")) {
-		if spec, err = r.locator(state); err != nil {
+	spec := locatorOf(state.Text("path"))
+	if r.Name != "tree" && (r.Name != customKind || state.Has("options")) {
+		spec, err = r.locator(state)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -37,16 +39,16 @@ func (r *hostResource) discover(ctx context.Context, state values, diags *diag.D
 	case !seen.Found || r.Name == "tree" && seen.Type != "dir":
 		return "", fmt.Errorf("a %s is at this path, which ensure_%s cannot manage", seen.Type, r.Name)
 	}
-	state.set("id", seen.RealPath)
-	if state.flag("sensitive") {
+	state.Set("id", seen.RealPath)
+	if state.Flag("sensitive") {
 		return "", nil
 	}
-	if r.Text != "" && !state.has("source") && !slices.ContainsFunc(r.textAttributes(), state.has) {
+	if r.Text != "" && !state.Has("source") && !slices.ContainsFunc(r.textAttributes(), state.Has) {
 		_, secret := r.claimsAt(ctx, host, location{r.hosts.placeOf(state).Machine, seen.RealPath})
 		r.discoverText(state, seen, !r.Secret || seen.Mode&0o004 != 0 && !secret, diags)
 	}
-	state.set("sensitive", nil)
-	if !state.has("key") {
+	state.Set("sensitive", nil)
+	if !state.Has("key") {
 		return "", nil // a key that the user did not give may be made of secret text
 	}
 	return seen.Key, nil
@@ -57,9 +59,9 @@ func (r *hostResource) discover(ctx context.Context, state values, diags *diag.D
 //
 // It sets every attribute that the configuration might use. A configuration that
 // is generated from the state would have them all, so that gets the first alone.
-func (d definition) discoverText(state values, seen engine.Observation, public bool, diags *diag.Diagnostics) {
+func (d definition) discoverText(state tfvalue.Object, seen engine.Observation, public bool, diags *diag.Diagnostics) {
 	small := len(seen.Value) <= maxCopied && (d.Name != "file" || seen.Size <= maxCopied)
-	copies := small && (public || state.has("sensitive"))
+	copies := small && (public || state.Has("sensitive"))
 	for _, name := range d.textAttributes() {
 		value, ok := tftypes.NewValue(tftypes.String, notImported), true
 		if copies {

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
@@ -65,7 +66,7 @@ func (driftSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 }
 
 func (s driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	config := valuesOf(req.Config.Raw)
+	config := tfvalue.ObjectOf(req.Config.Raw)
 	resp.State.Raw = req.Config.Raw
 	report, err := s.check(ctx, config)
 	if errors.Is(err, state.ErrMissing) {
@@ -97,10 +98,10 @@ func (s driftSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	}
 }
 
-func (s driftSource) check(ctx context.Context, config values) (drift.Report, error) {
-	query := drift.Query{Strict: config.flag("strict")}
+func (s driftSource) check(ctx context.Context, config tfvalue.Object) (drift.Report, error) {
+	query := drift.Query{Strict: config.Flag("strict")}
 	filters := option.Set{{Name: "managers", Field: &query.Managers}, {Name: "under", Field: &query.Paths}}
-	if err := filters.Decode(map[string]any{"managers": config.get("managers"), "under": config.get("under")}); err != nil {
+	if err := config.Decode(filters); err != nil {
 		return drift.Report{}, err
 	}
 	var report drift.Report

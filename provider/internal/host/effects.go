@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
@@ -68,38 +69,38 @@ func (p *planning) expectEffects(ctx context.Context, v preview, follows bool) {
 
 // possibleEffects goes by the configuration alone.
 func (p *planning) possibleEffects() []string {
-	if p.hasPath() || !p.Prints && !p.config.has("watch") {
+	if p.hasPath() || !p.Prints && !p.config.Has("watch") {
 		return nil
 	}
-	return []string{cmp.Or(p.config.text("on_change"), p.Effects[0])}
+	return []string{cmp.Or(p.config.Text("on_change"), p.Effects[0])}
 }
 
-func (p *planning) planEffects(plan values) {
+func (p *planning) planEffects(plan tfvalue.Object) {
 	for _, effect := range p.effects {
-		plan.set(effect, tftypes.UnknownValue)
+		plan.Set(effect, tftypes.UnknownValue)
 	}
 	for _, stream := range p.outputs() {
-		plan.copy(stream, p.prior)
-		if !plan.known("revision") {
-			plan.set(stream, tftypes.UnknownValue)
+		plan.Copy(stream, p.prior)
+		if !plan.Known("revision") {
+			plan.Set(stream, tftypes.UnknownValue)
 		}
 	}
 }
 
 // completeEffects keeps the output of an earlier run if there has been none since.
-func (d definition) completeEffects(plan, prior values, result engine.Result) {
+func (d definition) completeEffects(plan, prior tfvalue.Object, result engine.Result) {
 	for _, effect := range d.Effects {
-		plan.set(effect, nil)
+		plan.Set(effect, nil)
 	}
 	for _, stream := range d.outputs() {
 		switch {
-		case plan.known(stream):
+		case plan.Known(stream):
 		case result.Output != nil:
-			plan.set(stream, map[string]string{"stdout": result.Output.Stdout, "stderr": result.Output.Stderr}[stream])
-		case prior.has(stream) && plan.flag("sensitive"):
-			plan.set(stream, "")
+			plan.Set(stream, map[string]string{"stdout": result.Output.Stdout, "stderr": result.Output.Stderr}[stream])
+		case prior.Has(stream) && plan.Flag("sensitive"):
+			plan.Set(stream, "")
 		default:
-			plan.set(stream, prior.get(stream))
+			plan.Set(stream, prior.Get(stream))
 		}
 	}
 }

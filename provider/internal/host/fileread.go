@@ -10,9 +10,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+)
+
+const (
+	defaultMaxSize = 1 << 20
+	// largestMaxSize is the most that the engine reads for a front.
+	largestMaxSize = 16 << 20
 )
 
 // A fileQuery says which file to read from a host.
@@ -44,9 +51,9 @@ func (q *fileQuery) options() option.Set {
 }
 
 // readFile completes v. It reads the content only if wanted agrees.
-func (p *process) readFile(ctx context.Context, v values, wanted func(engine.Host, engine.Observation) bool) error {
+func (p *process) readFile(ctx context.Context, v tfvalue.Object, wanted func(engine.Host, engine.Observation) bool) error {
 	q := fileQuery{maxSize: defaultMaxSize}
-	if err := q.options().Decode(map[string]any{"path": v.get("path"), "wait": v.get("wait"), "max_size": v.get("max_size")}); err != nil {
+	if err := v.Decode(q.options()); err != nil {
 		return err
 	}
 	err := p.hosts.use(v, reading, func(host engine.Host) error {
@@ -54,21 +61,22 @@ func (p *process) readFile(ctx context.Context, v values, wanted func(engine.Hos
 		if err != nil {
 			return err
 		}
-		v.set("id", seen.RealPath)
-		v.set("exists", seen.Type != "")
+		v.Set("id", seen.RealPath)
+		v.Set("exists", seen.Type != "")
 		if seen.Type == "" {
 			return nil
 		}
 		if wanted(host, seen) {
-			if seen, err = q.read(ctx, host, seen); err != nil {
+			seen, err = q.read(ctx, host, seen)
+			if err != nil {
 				return err
 			}
 			setContent(v, seen.Value)
 		}
-		v.set("size", seen.Size)
-		v.set("mode", fmt.Sprintf("%04o", seen.Mode))
-		v.set("owner", seen.Owner)
-		v.set("group", seen.Group)
+		v.Set("size", seen.Size)
+		v.Set("mode", fmt.Sprintf("%04o", seen.Mode))
+		v.Set("owner", seen.Owner)
+		v.Set("group", seen.Group)
 		return nil
 	})
 	if unreachable(err) && tfrun.Current().Destroys() {
@@ -77,11 +85,11 @@ func (p *process) readFile(ctx context.Context, v values, wanted func(engine.Hos
 	return err
 }
 
-func setContent(v values, data []byte) {
-	v.set("sha256", fmt.Sprintf("%x", sha256.Sum256(data)))
-	v.set("content_base64", base64.StdEncoding.EncodeToString(data))
+func setContent(v tfvalue.Object, data []byte) {
+	v.Set("sha256", fmt.Sprintf("%x", sha256.Sum256(data)))
+	v.Set("content_base64", base64.StdEncoding.EncodeToString(data))
 	if utf8.Valid(data) {
-		v.set("content", string(data))
+		v.Set("content", string(data))
 	}
 }
 
@@ -114,7 +122,8 @@ func (q fileQuery) await(ctx context.Context, host engine.Host) (engine.Observat
 
 func (q fileQuery) read(ctx context.Context, host engine.Host, seen engine.Observation) (_ engine.Observation, err error) {
 	if seen.Size <= int64(q.maxSize) {
-		if seen, err = host.Observe(ctx, &kind.File{Common: kind.Common{Path: q.path, State: kind.Forgotten}}); err != nil {
+		seen, err = host.Observe(ctx, &kind.File{Common: kind.Common{Path: q.path, State: kind.Forgotten}})
+		if err != nil {
 			return seen, err
 		}
 	}

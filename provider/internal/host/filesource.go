@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -11,21 +10,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	ephemeralschema "github.com/hashicorp/terraform-plugin-framework/ephemeral/schema"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
-)
-
-const (
-	defaultMaxSize = 1 << 20
-	// largestMaxSize is the most that the engine reads for a front.
-	largestMaxSize = 16 << 20
 )
 
 // fileSource is the data source ensure_file, and fileSecret the ephemeral resource.
@@ -83,34 +75,34 @@ func fileAttributes[Attribute any](sensitive bool) map[string]Attribute {
 }
 
 func (s fileSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	v := valuesOf(req.Config.Raw)
+	v := tfvalue.ObjectOf(req.Config.Raw)
 	err := s.readFile(ctx, v, func(host engine.Host, seen engine.Observation) bool {
 		return s.mayStore(ctx, host, v, seen, &resp.Diagnostics)
 	})
-	s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.text("path"), err)
-	resp.State.Raw = v.object(req.Config.Raw.Type())
+	s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.Text("path"), err)
+	resp.State.Raw = v.Value(req.Config.Raw.Type())
 }
 
 func (s fileSecret) Open(ctx context.Context, req ephemeral.OpenRequest, resp *ephemeral.OpenResponse) {
-	v := valuesOf(req.Config.Raw)
+	v := tfvalue.ObjectOf(req.Config.Raw)
 	err := s.readFile(ctx, v, func(engine.Host, engine.Observation) bool { return true })
 	// Terraform, unlike OpenTofu, takes an unknown result, and opens it again for the apply.
 	mayBeUnknown := !tfrun.Current().OpenTofu
 	if !mayBeUnknown || !errors.Is(err, errUnknownHost) {
-		s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.text("path"), err)
+		s.reportRead(&resp.Diagnostics, v, "Cannot read "+v.Text("path"), err)
 	}
 	for name, attribute := range resp.Result.Schema.GetAttributes() {
 		if err != nil && mayBeUnknown && attribute.IsComputed() {
-			v.set(name, tftypes.UnknownValue)
+			v.Set(name, tftypes.UnknownValue)
 		}
 	}
-	resp.Result.Raw = v.object(req.Config.Raw.Type())
+	resp.Result.Raw = v.Value(req.Config.Raw.Type())
 }
 
 // mayStore reports whether a file's content may go into Terraform's state. A
 // secret's claim can be lost or never recorded, but its file is private.
-func (s fileSource) mayStore(ctx context.Context, host engine.Host, v values, seen engine.Observation, diags *diag.Diagnostics) bool {
-	if v.flag("sensitive") {
+func (s fileSource) mayStore(ctx context.Context, host engine.Host, v tfvalue.Object, seen engine.Observation, diags *diag.Diagnostics) bool {
+	if v.Flag("sensitive") {
 		return false
 	}
 	claims, secret := s.claimsAt(ctx, host, location{s.hosts.placeOf(v).Machine, seen.RealPath})
@@ -119,7 +111,7 @@ func (s fileSource) mayStore(ctx context.Context, host engine.Host, v values, se
 	switch {
 	case secret:
 		why = "It holds a write-only or sensitive value."
-	case seen.Mode&0o044 == 0 && !claimedWhole && !v.has("sensitive"):
+	case seen.Mode&0o044 == 0 && !claimedWhole && !v.Has("sensitive"):
 		why = "Only its owner may read it, so it may hold a secret. To store it all the same, set sensitive = false."
 	default:
 		return true
@@ -127,19 +119,4 @@ func (s fileSource) mayStore(ctx context.Context, host engine.Host, v values, se
 	diags.AddWarning("The content of "+seen.Path+" was not read", why+
 		" To use the content without storing it, read it with the ephemeral resource ensure_file. If you need no content, set sensitive = true.")
 	return false
-}
-
-// reportRead is for a data source or an ephemeral resource, which has no earlier result to keep.
-func (p *process) reportRead(diags *diag.Diagnostics, v values, summary string, err error) {
-	switch {
-	case errors.Is(err, errUnknownHost):
-		diags.AddError(summary, fmt.Sprintf("The provider block is incomplete: %v. "+
-			"Add depends_on for the resources that it refers to, and this will be read during the apply.", err))
-	case unreachable(err) && p.hosts.skipUnreachable:
-		p.hosts.warnUnreachable(diags, v, err, summary+", so there are no results.")
-	case errors.As(err, new(*option.Error)) && !unreachable(err):
-		addOptionError(diags, path.Empty(), err)
-	case err != nil:
-		diags.AddError(summary, explain(err))
-	}
 }

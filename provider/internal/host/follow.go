@@ -96,19 +96,19 @@ func (p *planning) follow(ctx context.Context, v preview) bool {
 	var inputs []input
 	add := func(host engine.Host, machine, path string) {
 		if seen, err := host.Observe(ctx, locatorOf(path)); err == nil {
-			inputs = append(inputs, input{machine: machine, given: seen.Path, resolved: seen.RealPath, partial: p.config.has("exclude")})
+			inputs = append(inputs, input{machine: machine, given: seen.Path, resolved: seen.RealPath, partial: p.config.Has("exclude")})
 		}
 	}
-	if p.config.text("source") != "" {
+	if p.config.Text("source") != "" {
 		if local, err := p.hosts.engine(engineKey{unrecorded: true}); err == nil {
-			add(local, "", p.config.text("source"))
+			add(local, "", p.config.Text("source"))
 		}
 	}
-	if watched := p.config.texts("watch"); watched != nil && v.to.path != "" {
+	if watched := p.config.Texts("watch"); watched != nil && v.to.path != "" {
 		host, _ := p.hosts.of(p.config) // the preview has reached it
 		for _, path := range watched {
-			if p.config.has("chdir") && !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "~") {
-				path = p.config.text("chdir") + "/" + path
+			if p.config.Has("chdir") && !strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "~") {
+				path = p.config.Text("chdir") + "/" + path
 			}
 			add(host, v.to.Machine, path)
 		}

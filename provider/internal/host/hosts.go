@@ -15,6 +15,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/plugin"
@@ -29,7 +30,7 @@ type hosts struct {
 	config     engine.Config
 	pluginDirs []string
 	// ssh is the provider's default, or nil.
-	ssh values
+	ssh tfvalue.Object
 	// ready is false until all of the provider's settings are known.
 	ready           bool
 	skipUnreachable bool
@@ -60,13 +61,12 @@ func providerAttributes() map[string]providerschema.Attribute {
 }
 
 func (h *hosts) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
-	v, given := valuesOf(config.Raw), map[string]any{}
-	h.ssh, h.ready = valuesOf(v["ssh"]), v.known("ssh")
+	v := tfvalue.ObjectOf(config.Raw)
+	h.ssh, h.ready = tfvalue.ObjectOf(v["ssh"]), v.Known("ssh")
 	for _, o := range h.settings() {
-		given[o.Name] = v.get(o.Name)
-		h.ready = h.ready && v.known(o.Name)
+		h.ready = h.ready && v.Known(o.Name)
 	}
-	addOptionError(&diags, path.Empty(), h.settings().Decode(given))
+	addOptionError(&diags, path.Empty(), v.Decode(h.settings()))
 	h.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config)
 	h.config.Manager = cmp.Or(h.config.Manager, "terraform")
 	h.config.Command = "terraform"
@@ -75,36 +75,38 @@ func (h *hosts) configure(ctx context.Context, config tfsdk.Config) (diags diag.
 	return diags
 }
 
-func (h *hosts) known(v values) bool { return h.ready && v.known("ssh") }
+func (h *hosts) known(v tfvalue.Object) bool { return h.ready && v.Known("ssh") }
 
 func (h *hosts) records() bool { return h.config.Record == nil || *h.config.Record }
 
 // sshOf returns the settings that lead to a resource, or nil for this machine.
-func (h *hosts) sshOf(v values) values {
-	if h.ssh == nil && !v.has("ssh") {
+func (h *hosts) sshOf(v tfvalue.Object) tfvalue.Object {
+	if h.ssh == nil && !v.Has("ssh") {
 		return nil
 	}
-	return mergeSSH(h.ssh, valuesOf(v["ssh"]))
+	return mergeSSH(h.ssh, tfvalue.ObjectOf(v["ssh"]))
 }
 
 // of returns the engine for a resource or data source. It does not connect.
-func (h *hosts) of(v values) (engine.Host, error) {
-	return h.open(v, engineKey{stateFile: v.text("state_file")})
+func (h *hosts) of(v tfvalue.Object) (engine.Host, error) {
+	return h.open(v, engineKey{stateFile: v.Text("state_file")})
 }
 
 // unrecorded returns an engine on the same host that has no state file.
-func (h *hosts) unrecorded(v values) (engine.Host, error) {
+func (h *hosts) unrecorded(v tfvalue.Object) (engine.Host, error) {
 	return h.open(v, engineKey{unrecorded: true})
 }
 
-func (h *hosts) open(v values, key engineKey) (host engine.Host, err error) {
-	if key.link, err = h.link(v); err != nil {
+func (h *hosts) open(v tfvalue.Object, key engineKey) (engine.Host, error) {
+	link, err := h.link(v)
+	if err != nil {
 		return nil, err
 	}
+	key.link = link
 	return h.engine(key)
 }
 
-func (h *hosts) engine(key engineKey) (host engine.Host, err error) {
+func (h *hosts) engine(key engineKey) (engine.Host, error) {
 	config := h.config
 	config.StateFile = cmp.Or(key.stateFile, config.StateFile)
 	if key.unrecorded {
@@ -115,20 +117,20 @@ func (h *hosts) engine(key engineKey) (host engine.Host, err error) {
 	defer h.mu.Unlock()
 	switch {
 	case h.engines[key] != nil:
-		return h.engines[key], nil
 	case key.link != nil:
-		host = key.link.client.Host(config)
+		h.engines[key] = key.link.client.Host(config)
 	default:
-		if host, err = engine.New(config); err != nil {
+		local, err := engine.New(config)
+		if err != nil {
 			return nil, err
 		}
+		h.engines[key] = local
 	}
-	h.engines[key] = host
-	return host, nil
+	return h.engines[key], nil
 }
 
 // link returns nil for a resource on this machine.
-func (h *hosts) link(v values) (*link, error) {
+func (h *hosts) link(v tfvalue.Object) (*link, error) {
 	if !h.known(v) {
 		return nil, errUnknownHost
 	}

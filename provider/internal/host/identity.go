@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 )
 
 var identityDocs = map[string]string{
@@ -29,22 +31,22 @@ func (r *hostResource) IdentitySchema(_ context.Context, _ resource.IdentitySche
 
 // identify derives the identity from the state, since older versions of
 // Terraform store none.
-func identify(ctx context.Context, identity *tfsdk.ResourceIdentity, state values, rec record) {
+func identify(ctx context.Context, identity *tfsdk.ResourceIdentity, state tfvalue.Object, rec record) {
 	if identity == nil {
 		return
 	}
 	objectType := identity.Schema.Type().TerraformType(ctx)
-	v := nullValues(objectType)
+	v := tfvalue.NullObject(objectType)
 	for name, text := range map[string]string{
-		"path": cmp.Or(state.text("id"), state.text("path")),
-		"host": valuesOf(state["ssh"]).text("host"),
-		"key":  cmp.Or(state.text("key"), rec.Key),
-		"name": state.text("name"),
-		"kind": state.text("kind"),
+		"path": cmp.Or(state.Text("id"), state.Text("path")),
+		"host": tfvalue.ObjectOf(state["ssh"]).Text("host"),
+		"key":  cmp.Or(state.Text("key"), rec.Key),
+		"name": state.Text("name"),
+		"kind": state.Text("kind"),
 	} {
 		if text != "" {
-			v.set(name, text)
+			v.Set(name, text)
 		}
 	}
-	identity.Raw = v.object(objectType)
+	identity.Raw = v.Value(objectType)
 }

@@ -13,6 +13,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 )
 
 // ImportState cannot see the configuration. It fills in every attribute that
@@ -21,7 +22,7 @@ import (
 func (r *hostResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	objectType := resp.State.Schema.Type().TerraformType(ctx)
 	given, err := r.importAttributes(req)
-	var state values
+	var state tfvalue.Object
 	if err == nil {
 		state, err = r.stateOf(given, objectType)
 	}
@@ -29,11 +30,12 @@ func (r *hostResource) ImportState(ctx context.Context, req resource.ImportState
 		resp.Diagnostics.AddError("Invalid import ID", fmt.Sprintf("%v.\n\nThe ID of an ensure_%s is %s, or a JSON object of its attributes.", err, r.Name, r.idForm()))
 		return
 	}
-	state.set("id", r.label(state))
-	state.set("revision", 0)
+	state.Set("id", r.label(state))
+	state.Set("revision", 0)
 	var key string
 	if r.hasPath() {
-		if key, err = r.discover(ctx, state, &resp.Diagnostics); err != nil {
+		key, err = r.discover(ctx, state, &resp.Diagnostics)
+		if err != nil {
 			resp.Diagnostics.AddError("Cannot import "+r.label(state), err.Error())
 			return
 		}
@@ -42,7 +44,7 @@ func (r *hostResource) ImportState(ctx context.Context, req resource.ImportState
 		}
 	}
 	rec := r.adopt(key)
-	resp.State.Raw = state.object(objectType)
+	resp.State.Raw = state.Value(objectType)
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 	identify(ctx, resp.Identity, state, rec)
 }
@@ -59,13 +61,13 @@ func (d definition) importAttributes(req resource.ImportStateRequest) (map[strin
 	given := map[string]any{d.subject(): req.ID}
 	switch {
 	case req.ID == "" && req.Identity != nil:
-		identity := valuesOf(req.Identity.Raw)
-		given[d.subject()] = identity.get(d.subject())
+		identity := tfvalue.ObjectOf(req.Identity.Raw)
+		given[d.subject()] = identity.Get(d.subject())
 		if len(d.part()) > 0 {
-			given[d.part()[0]] = identity.get(d.part()[0])
+			given[d.part()[0]] = identity.Get(d.part()[0])
 		}
-		if identity.has("host") {
-			given["ssh"] = map[string]any{"host": identity.get("host")}
+		if identity.Has("host") {
+			given["ssh"] = map[string]any{"host": identity.Get("host")}
 		}
 	case strings.HasPrefix(req.ID, "{"):
 		clear(given)
@@ -84,8 +86,8 @@ func (d definition) importAttributes(req resource.ImportStateRequest) (map[strin
 	return given, nil
 }
 
-func (d definition) stateOf(given map[string]any, objectType tftypes.Type) (values, error) {
-	state := nullValues(objectType)
+func (d definition) stateOf(given map[string]any, objectType tftypes.Type) (tfvalue.Object, error) {
+	state := tfvalue.NullObject(objectType)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if _, ok := state[name]; !ok || slices.Contains([]string{"id", "revision", "drift", "changes", "on_destroy", d.writeOnly(), d.version()}, name) {
 			return nil, fmt.Errorf("an import cannot set %q", name)

@@ -7,9 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-
-	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
@@ -49,7 +47,7 @@ func unreachable(err error) bool {
 }
 
 // use runs work on a resource's host, unless that has been found unreachable.
-func (h *hosts) use(v values, why purpose, work func(engine.Host) error) error {
+func (h *hosts) use(v tfvalue.Object, why purpose, work func(engine.Host) error) error {
 	host, err := h.of(v)
 	if err != nil {
 		return err
@@ -68,7 +66,7 @@ func (h *hosts) use(v values, why purpose, work func(engine.Host) error) error {
 
 // awaitBriefly returns nil once a host has answered. If that takes too long,
 // the attempt to connect goes on.
-func (h *hosts) awaitBriefly(ctx context.Context, v values, why purpose) error {
+func (h *hosts) awaitBriefly(ctx context.Context, v tfvalue.Object, why purpose) error {
 	link, err := h.link(v)
 	if link == nil {
 		return err
@@ -109,18 +107,4 @@ func (l *link) note(why purpose, err error) {
 			l.client.Retry()
 		}
 	}
-}
-
-// warnUnreachable names the host in the summary, so that Terraform folds the
-// warnings of all its resources into one.
-func (h *hosts) warnUnreachable(diags *diag.Diagnostics, v values, err error, outcome string) {
-	diags.AddWarning(h.placeOf(v).describe()+" cannot be reached", outcome+"\n\n"+err.Error())
-}
-
-// explain adds the way out to the error of a refresh or a destroy.
-func explain(err error) string {
-	if unreachable(err) {
-		return err.Error() + "\n\n" + feature.UnreachableAdvice + " That also lets a plan go on to the host's new address or key."
-	}
-	return err.Error()
 }

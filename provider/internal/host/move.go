@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 )
 
 // localFile is the state of the hashicorp/local provider's two resources.
@@ -40,18 +42,18 @@ func (r *hostResource) moveLocalFile(ctx context.Context, req resource.MoveState
 		return
 	}
 	objectType := resp.TargetState.Schema.Type().TerraformType(ctx)
-	state := nullValues(objectType)
+	state := tfvalue.NullObject(objectType)
 	absolute, _ := filepath.Abs(old.Filename)
-	state.set("id", cmp.Or(absolute, old.Filename))
-	state.set("path", old.Filename)
-	state.set("revision", 0)
-	state.set("source", old.Source)
+	state.Set("id", cmp.Or(absolute, old.Filename))
+	state.Set("path", old.Filename)
+	state.Set("revision", 0)
+	state.Set("source", old.Source)
 	if !sensitive {
-		state.set("content", old.Content)
-		state.set("content_base64", old.ContentBase64)
+		state.Set("content", old.Content)
+		state.Set("content_base64", old.ContentBase64)
 	}
 	rec := r.adopt("")
-	resp.TargetState.Raw = state.object(objectType)
+	resp.TargetState.Raw = state.Value(objectType)
 	rec.save(ctx, resp.TargetPrivate, &resp.Diagnostics)
 	identify(ctx, resp.TargetIdentity, state, rec)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
@@ -30,15 +31,15 @@ func (p place) rebuiltSince(before place) bool {
 	return p.Instance != before.Instance && p.Instance != "" && before.Instance != ""
 }
 
-func (h *hosts) placeOf(v values) place {
+func (h *hosts) placeOf(v tfvalue.Object) place {
 	settings := h.sshOf(v)
-	p := place{Instance: settings.text(instanceID), Account: cmp.Or(settings.text("user"), "the default user")}
+	p := place{Instance: settings.Text(instanceID), Account: cmp.Or(settings.Text("user"), "the default user")}
 	if settings != nil {
 		var port remote.Port
-		_ = port.DecodeOption(settings.get("port")) // validation reports a bad one
-		p.Machine = remote.Target{Host: settings.text("host"), Port: port}.String()
+		_ = port.DecodeOption(settings.Get("port")) // validation reports a bad one
+		p.Machine = remote.Target{Host: settings.Text("host"), Port: port}.String()
 	}
-	if settings.flag("sudo") {
+	if settings.Flag("sudo") {
 		p.Account += " with sudo"
 	}
 	if h.config.StateFile != "" {
@@ -48,10 +49,10 @@ func (h *hosts) placeOf(v values) place {
 }
 
 // placeKnown reports whether all is known that could lead to another machine or account.
-func (h *hosts) placeKnown(v values) bool {
+func (h *hosts) placeKnown(v tfvalue.Object) bool {
 	settings := h.sshOf(v)
 	return h.ready && v["ssh"].IsKnown() && !slices.ContainsFunc([]string{"host", "port", "user", "sudo", "config_file", "host_key", instanceID},
-		func(name string) bool { return !settings.known(name) })
+		func(name string) bool { return !settings.Known(name) })
 }
 
 // A relocation says how a resource's place differs from that of its last apply.
@@ -76,7 +77,7 @@ type destination struct {
 }
 
 // locate asks the host only about what the settings leave open.
-func (r *hostResource) locate(ctx context.Context, host engine.Host, v values, rec record) (to destination, err error) {
+func (r *hostResource) locate(ctx context.Context, host engine.Host, v tfvalue.Object, rec record) (to destination, err error) {
 	to.place = r.hosts.placeOf(v)
 	seen, err := r.resolve(ctx, host, v)
 	if err != nil {
@@ -102,14 +103,14 @@ func (r *hostResource) locate(ctx context.Context, host engine.Host, v values, r
 
 // resolve looks at a resource's path alone, and reads no text. For a kind that
 // has no path it gives the name.
-func (d definition) resolve(ctx context.Context, host engine.Host, v values) (engine.Observation, error) {
+func (d definition) resolve(ctx context.Context, host engine.Host, v tfvalue.Object) (engine.Observation, error) {
 	if !d.hasPath() {
 		return engine.Observation{Path: d.label(v), RealPath: d.label(v)}, nil
 	}
-	if d.Name == "link" || v.get("follow") == false {
-		return host.Observe(ctx, &kind.Link{Common: kind.Common{Path: v.text("path"), State: kind.Forgotten}})
+	if d.Name == "link" || v.Get("follow") == false {
+		return host.Observe(ctx, &kind.Link{Common: kind.Common{Path: v.Text("path"), State: kind.Forgotten}})
 	}
-	return host.Observe(ctx, locatorOf(v.text("path")))
+	return host.Observe(ctx, locatorOf(v.Text("path")))
 }
 
 // recordedReceipt returns the resource's claims at a path, as the host's state

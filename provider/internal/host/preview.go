@@ -34,17 +34,19 @@ func (v preview) holds() bool { return v.checked && !v.result.Changed }
 
 func (p *planning) preview(ctx context.Context, rec record) preview {
 	v := preview{token: cmp.Or(rec.Token, rand.Text())}
-	if !p.hosts.known(p.config) || !p.config.known(p.subject()) {
+	if !p.hosts.known(p.config) || !p.config.Known(p.subject()) {
 		return v
 	}
 	if now := p.hosts.placeOf(p.config); now.Machine != rec.Machine || now.rebuiltSince(rec.place) {
 		// The same apply may have yet to start this machine.
-		if v.err = p.hosts.awaitBriefly(ctx, p.config, reading); v.err != nil {
+		v.err = p.hosts.awaitBriefly(ctx, p.config, reading)
+		if v.err != nil {
 			return v
 		}
 	}
 	v.err = p.hosts.use(p.config, reading, func(host engine.Host) (err error) {
-		if v.to, err = p.locate(ctx, host, p.config, rec); err != nil || !p.config.allKnown() {
+		v.to, err = p.locate(ctx, host, p.config, rec)
+		if err != nil || !p.config.AllKnown() {
 			return err
 		}
 		return p.check(ctx, host, rec, &v)
@@ -66,7 +68,8 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	case err != nil:
 		return err
 	}
-	if v.spec, err = p.spec(wanted); err != nil {
+	v.spec, err = p.spec(wanted)
+	if err != nil {
 		addOptionError(p.diags, path.Empty(), err)
 		return nil
 	}
@@ -80,7 +83,8 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 	if err != nil && !errors.Is(err, state.ErrConflict) && !unreachable(err) && p.hasPath() {
 		// The state file only adds other managers' claims. The plan stands without it.
 		cause := err
-		if host, err = p.hosts.unrecorded(wanted); err != nil {
+		host, err = p.hosts.unrecorded(wanted)
+		if err != nil {
 			return err
 		}
 		report, err = host.Apply(ctx, request)
@@ -92,13 +96,14 @@ func (p *planning) check(ctx context.Context, host engine.Host, rec record, v *p
 		return err
 	}
 	v.checked, v.result = true, report.Resources[0]
-	if wanted.flag("purge") || !p.hasPath() { // no attribute shows what a purge removes, or that a unit is unknown
+	if wanted.Flag("purge") || !p.hasPath() { // no attribute shows what a purge removes, or that a unit is unknown
 		addWarnings(p.diags, p.label(wanted), report.Warnings)
 	}
+	planned := writer{token: v.token, spec: v.spec, alone: v.result}
 	if p.hasPath() {
-		p.diags.Append(p.conflicts.check(ctx, host, v.to.Machine, writer{token: v.token, spec: v.spec, alone: v.result})...)
+		p.diags.Append(p.conflicts.checkPath(ctx, host, v.to.Machine, planned)...)
 	} else {
-		p.diags.Append(p.conflicts.checkName(p.definition, v.to.Machine, writer{token: v.token, spec: v.spec, alone: v.result})...)
+		p.diags.Append(p.conflicts.checkName(p.definition, v.to.Machine, planned)...)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
@@ -19,41 +20,41 @@ const maxFindings = 50
 // Read never removes the resource: what is gone from the host is drift, and
 // plans as an update.
 func (r *hostResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	state := valuesOf(req.State.Raw)
+	state := tfvalue.ObjectOf(req.State.Raw)
 	rec := r.loadRecord(ctx, req.Private, state, &resp.Diagnostics)
 	identify(ctx, resp.Identity, state, rec)
-	if resp.Diagnostics.HasError() || isBeingLetGo(state) {
+	if resp.Diagnostics.HasError() || isKeptOnDestroy(state) {
 		return
 	}
 	err := r.hosts.use(state, reading, func(host engine.Host) error { return r.refresh(ctx, host, state, &rec) })
 	switch {
 	case errors.Is(err, errUnknownHost):
 		return
-	case unreachable(err) && (r.hosts.skipUnreachable || state.text("on_destroy") == engine.Keep):
+	case unreachable(err) && (r.hosts.skipUnreachable || state.Text("on_destroy") == engine.Keep):
 		r.hosts.warnUnreachable(&resp.Diagnostics, state, err, r.label(state)+" was not refreshed, and is taken to be as it was.")
 	case err != nil:
 		resp.Diagnostics.AddError("Cannot refresh "+r.label(state), explain(err))
 		return
 	default:
-		resp.State.Raw = state.object(req.State.Raw.Type())
+		resp.State.Raw = state.Value(req.State.Raw.Type())
 		r.refreshed.add(rec.Token)
 	}
 	rec.Seen.Unreachable = err != nil
 	rec.save(ctx, resp.Private, &resp.Diagnostics)
 }
 
-func (r *hostResource) refresh(ctx context.Context, host engine.Host, state values, rec *record) error {
+func (r *hostResource) refresh(ctx context.Context, host engine.Host, state tfvalue.Object, rec *record) error {
 	findings, err := verify(ctx, host, *rec)
 	if err != nil {
 		return err
 	}
 	if !rec.adopted() {
 		r.followProvider(ctx, host, state, rec)
-		state.set("id", rec.Path)
+		state.Set("id", rec.Path)
 	}
-	hadDrift := state.has("drift")
-	state.setTexts("drift", describeFindings(findings, rec.Path))
-	state.set("changes", nil)
+	hadDrift := state.Has("drift")
+	state.SetTexts("drift", describeFindings(findings, rec.Path))
+	state.Set("changes", nil)
 
 	if r.hasPath() {
 		if err := r.refreshPath(ctx, host, state, rec, findings, hadDrift); err != nil {
@@ -61,23 +62,23 @@ func (r *hostResource) refresh(ctx context.Context, host engine.Host, state valu
 		}
 	}
 	if rec.OwesRevision {
-		state.set("revision", state.number("revision")+1)
+		state.Set("revision", state.Number("revision")+1)
 		rec.OwesRevision = false
 	}
 	return nil
 }
 
-func (r *hostResource) refreshPath(ctx context.Context, host engine.Host, state values, rec *record, findings []drift.Entry, hadDrift bool) error {
+func (r *hostResource) refreshPath(ctx context.Context, host engine.Host, state tfvalue.Object, rec *record, findings []drift.Entry, hadDrift bool) error {
 	rec.Seen.OtherPath = false
-	if !rec.adopted() && state.text("path") != rec.Path {
+	if !rec.adopted() && state.Text("path") != rec.Path {
 		resolved, err := r.resolve(ctx, host, state)
 		if err == nil && resolved.RealPath != rec.Path {
-			state.setTexts("drift", []string{"the path leads to " + resolved.RealPath})
+			state.SetTexts("drift", []string{"the path leads to " + resolved.RealPath})
 			rec.Seen.OtherPath = true
 			return nil
 		}
 	}
-	if state.has("source") {
+	if state.Has("source") {
 		r.describeSourceChanges(ctx, host, state, *rec, findings)
 	}
 	if !rec.adopted() && findings == nil && !hadDrift {
@@ -90,20 +91,20 @@ func (r *hostResource) refreshPath(ctx context.Context, host engine.Host, state 
 		return err
 	}
 	if rec.adopted() {
-		state.set("id", seen.RealPath)
+		state.Set("id", seen.RealPath)
 	}
 	if seen.Found {
 		r.copyAttrs(state, seen, rec.adopted())
 		r.copyText(ctx, host, state, seen, *rec)
 	} else if rec.adopted() {
-		state.setTexts("drift", []string{"missing"})
+		state.SetTexts("drift", []string{"missing"})
 	}
 	return nil
 }
 
 // followProvider takes note of new settings in the provider block that lead to
 // the same disk, which need no update.
-func (r *hostResource) followProvider(ctx context.Context, host engine.Host, state values, rec *record) {
+func (r *hostResource) followProvider(ctx context.Context, host engine.Host, state tfvalue.Object, rec *record) {
 	now := r.hosts.placeOf(state)
 	if now == rec.place || now.rebuiltSince(rec.place) {
 		return
@@ -125,7 +126,7 @@ func verify(ctx context.Context, host engine.Host, rec record) (findings []drift
 }
 
 // observe asks for the text only where the state may hold it.
-func (d definition) observe(ctx context.Context, host engine.Host, state values) (engine.Observation, error) {
+func (d definition) observe(ctx context.Context, host engine.Host, state tfvalue.Object) (engine.Observation, error) {
 	if !d.inClear(state) {
 		return d.resolve(ctx, host, state)
 	}
@@ -152,13 +153,13 @@ func describeFindings(findings []drift.Entry, ownPath string) (texts []string) {
 
 // copyAttrs replaces the managed attributes that no longer hold, so that the
 // others keep their spelling. With all set, it fills in unmanaged ones too.
-func (d definition) copyAttrs(state values, seen engine.Observation, all bool) {
+func (d definition) copyAttrs(state tfvalue.Object, seen engine.Observation, all bool) {
 	update := func(name, actual string, holds bool) {
-		if d.discovered(name) && (state.has(name) && !holds || !state.has(name) && all) {
-			state.set(name, actual)
+		if d.discovered(name) && (state.Has(name) && !holds || !state.Has(name) && all) {
+			state.Set(name, actual)
 		}
 	}
-	mode, owner, group := state.text("mode"), state.text("owner"), state.text("group")
+	mode, owner, group := state.Text("mode"), state.Text("owner"), state.Text("group")
 	update("mode", fmt.Sprintf("%04o", seen.Mode), kind.Perm(mode).Holds(seen.Mode, seen.Type == "dir"))
 	update("owner", seen.Owner, owner == seen.Owner || owner == strconv.Itoa(seen.UID))
 	update("group", seen.Group, group == seen.Group || group == strconv.Itoa(seen.GID))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
@@ -49,13 +50,13 @@ type privateState interface {
 // been applied since.
 func (r record) adopted() bool { return r.Receipt == nil && r.Path == "" }
 
-func (r record) instance(v values) engine.Instance {
-	write := kind.Write{Validate: v.text("validate"), Backup: v.flag("backup"), InPlace: v.flag("in_place")}
-	return engine.Instance{Token: r.Token, Receipt: r.Receipt, OnDestroy: v.text("on_destroy"), Write: write}
+func (r record) instance(v tfvalue.Object) engine.Instance {
+	write := kind.Write{Validate: v.Text("validate"), Backup: v.Flag("backup"), InPlace: v.Flag("in_place")}
+	return engine.Instance{Token: r.Token, Receipt: r.Receipt, OnDestroy: v.Text("on_destroy"), Write: write}
 }
 
 // loadRecord takes from the state what the first release did not record.
-func (r *hostResource) loadRecord(ctx context.Context, private privateState, state values, diags *diag.Diagnostics) (rec record) {
+func (r *hostResource) loadRecord(ctx context.Context, private privateState, state tfvalue.Object, diags *diag.Diagnostics) (rec record) {
 	data, faults := private.GetKey(ctx, recordKey)
 	diags.Append(faults...)
 	if data == nil {
@@ -68,7 +69,7 @@ func (r *hostResource) loadRecord(ctx context.Context, private privateState, sta
 			fmt.Sprintf("Its private state has version %d, and this provider reads up to %d. Upgrade the provider.", rec.Version, recordVersion))
 	}
 	if rec.Receipt != nil && rec.Path == "" {
-		rec.Path, rec.Account = state.text("id"), r.hosts.placeOf(state).Account
+		rec.Path, rec.Account = state.Text("id"), r.hosts.placeOf(state).Account
 	}
 	return rec
 }

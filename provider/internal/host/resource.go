@@ -1,10 +1,8 @@
 package host
 
 import (
-	"strings"
 	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 )
 
@@ -48,11 +46,3 @@ var (
 	_ resource.ResourceWithImportState    = (*hostResource)(nil)
 	_ resource.ResourceWithMoveState      = (*hostResource)(nil)
 )
-
-// addWarnings names the resource in each summary, because Terraform shows only
-// one of the warnings that share a summary.
-func addWarnings(diags *diag.Diagnostics, label string, warnings []string) {
-	if len(warnings) > 0 {
-		diags.AddWarning("Note on "+label, strings.Join(warnings, "\n\n"))
-	}
-}

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/source"
 )
@@ -32,8 +33,8 @@ type pin struct {
 }
 
 // sourceOf returns an empty pin for a resource's source, if that is set and known.
-func (d definition) sourceOf(v values) (pin, bool) {
-	if v.text("source") == "" || !v.known("exclude") {
+func (d definition) sourceOf(v tfvalue.Object) (pin, bool) {
+	if v.Text("source") == "" || !v.Known("exclude") {
 		return pin{}, false
 	}
 	spec, _ := d.decode(v, d.options(v)) // a fault in another option does not matter here
@@ -59,7 +60,7 @@ func (p pin) digests(files []source.File) map[string]string {
 
 // pinSource lets the apply of a saved plan tell whether the source has changed.
 // A source that cannot be read has not been previewed either.
-func (d definition) pinSource(ctx context.Context, config values, private privateState, diags *diag.Diagnostics) {
+func (d definition) pinSource(ctx context.Context, config tfvalue.Object, private privateState, diags *diag.Diagnostics) {
 	p, ok := d.sourceOf(config)
 	if !ok || !tfrun.Current().Has("out") {
 		return
@@ -87,7 +88,7 @@ var savedPins = sync.OnceValue(func() map[string][]pin {
 
 // sourceIsAsPlanned refuses a source that was edited between the making of a
 // saved plan and the start of its apply. What the apply itself wrote may differ.
-func (d definition) sourceIsAsPlanned(ctx context.Context, v values, diags *diag.Diagnostics) bool {
+func (d definition) sourceIsAsPlanned(ctx context.Context, v tfvalue.Object, diags *diag.Diagnostics) bool {
 	wanted, ok := d.sourceOf(v)
 	if !ok || savedPlan() == nil {
 		return true

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
@@ -62,17 +63,17 @@ func (sshValidator) ValidateObject(ctx context.Context, req validator.ObjectRequ
 		return
 	}
 	raw, err := req.ConfigValue.ToTerraformValue(ctx)
-	settings := valuesOf(raw)
+	settings := tfvalue.ObjectOf(raw)
 	if err == nil {
-		_, err = targetOf(mergeSSH(values{"host": tftypes.NewValue(tftypes.String, "host")}, settings))
+		_, err = targetOf(mergeSSH(tfvalue.Object{"host": tftypes.NewValue(tftypes.String, "host")}, settings))
 	}
 	for _, mistaken := range slices.Sorted(maps.Keys(mistakenNames)) {
-		if right := mistakenNames[mistaken]; settings.get(mistaken) != nil && !settings.has(right) {
+		if right := mistakenNames[mistaken]; settings.Get(mistaken) != nil && !settings.Has(right) {
 			err = errors.Join(err, option.Errorf(mistaken, "is not a setting of ssh; use %s", right))
 		}
 	}
 	addOptionError(&resp.Diagnostics, req.Path, err)
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(settings)), settings.has) {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(settings)), settings.Has) {
 		resp.Diagnostics.AddAttributeWarning(req.Path, "ssh sets nothing",
 			"Terraform drops a name that ssh does not have, so check the spelling. To use the provider's settings, leave ssh out or make it null.")
 	}
@@ -83,16 +84,16 @@ var errNoHost = errors.New("ssh has no host, either here or in the provider bloc
 
 // mergeSSH lays a resource's own settings over the defaults. What identifies
 // the default host or bastion is not passed on to another.
-func mergeSSH(defaults, own values) values {
-	merged := values{}
+func mergeSSH(defaults, own tfvalue.Object) tfvalue.Object {
+	merged := tfvalue.Object{}
 	maps.Copy(merged, defaults)
 	for host, identifiers := range map[string][]string{"host": {"host_key", instanceID}, "bastion_host": {"bastion_host_key"}} {
-		if defaults.has(host) && own.has(host) && !own[host].Equal(defaults[host]) {
+		if defaults.Has(host) && own.Has(host) && !own[host].Equal(defaults[host]) {
 			maps.DeleteFunc(merged, func(name string, _ tftypes.Value) bool { return slices.Contains(identifiers, name) })
 		}
 	}
 	for name, value := range own {
-		if own.has(name) {
+		if own.Has(name) {
 			merged[name] = value
 		}
 	}
@@ -100,17 +101,15 @@ func mergeSSH(defaults, own values) values {
 }
 
 // targetOf leaves out the settings that are unknown.
-func targetOf(settings values) (target remote.Target, err error) {
-	options, given := target.Options(), map[string]any{}
-	for _, o := range options {
-		given[o.Name] = settings.get(o.Name)
-	}
-	if !settings.known("host") {
-		given["host"] = "unknown"
-	} else if given["host"] == nil {
+func targetOf(settings tfvalue.Object) (target remote.Target, err error) {
+	if !settings.Has("host") {
 		return target, errNoHost
 	}
-	if err := options.Decode(given); err != nil {
+	if !settings.Known("host") {
+		settings = maps.Clone(settings)
+		settings.Set("host", "unknown")
+	}
+	if err := settings.Decode(target.Options()); err != nil {
 		return target, err
 	}
 	return target, target.Validate()

@@ -40,17 +40,19 @@ var (
 
 func isWithheld(text string) bool { return text == notImported || text == notCopied }
 
-func (d definition) holdsWithheld(v values) bool {
-	return slices.ContainsFunc(d.textAttributes(), func(name string) bool { return isWithheld(v.text(name)) })
+func (d definition) holdsWithheld(v tfvalue.Object) bool {
+	return slices.ContainsFunc(d.textAttributes(), func(name string) bool { return isWithheld(v.Text(name)) })
 }
 
 // inClear reports whether the state holds the very text that is on the disk.
-func (d definition) inClear(state values) bool {
-	return slices.ContainsFunc(d.textAttributes(), state.has) &&
-		!d.holdsWithheld(state) && !state.flag("sensitive") && !state.flag("backrefs") && !state.flag("create_only")
+func (d definition) inClear(state tfvalue.Object) bool {
+	return slices.ContainsFunc(d.textAttributes(), state.Has) &&
+		!d.holdsWithheld(state) && !state.Flag("sensitive") && !state.Flag("backrefs") && !state.Flag("create_only")
 }
 
-func (d definition) isSecret(v values) bool { return v.has(d.writeOnly()) || v.flag("sensitive") }
+func (d definition) isSecret(v tfvalue.Object) bool {
+	return v.Has(d.writeOnly()) || v.Flag("sensitive")
+}
 
 // claimsAt returns the claims on a file, and whether it is known to hold a
 // secret. A state file that cannot be read must not fail a refresh.
@@ -65,13 +67,13 @@ func (p *process) claimsAt(ctx context.Context, host engine.Host, at location) (
 // copyText puts the disk's text where the state has text in clear, which gives
 // the plan its diff. Another resource may have written a secret into it, and only
 // a state file that knows this resource can rule that out.
-func (r *hostResource) copyText(ctx context.Context, host engine.Host, v values, seen engine.Observation, rec record) {
+func (r *hostResource) copyText(ctx context.Context, host engine.Host, v tfvalue.Object, seen engine.Observation, rec record) {
 	if !r.inClear(v) || seen.Value == nil || len(seen.Value) > maxCopied {
 		return
 	}
 	for _, name := range r.textAttributes() {
 		found, ok := r.textAs(name, seen.Value)
-		if !v.has(name) || !ok || r.sameText(found, v[name]) {
+		if !v.Has(name) || !ok || r.sameText(found, v[name]) {
 			continue
 		}
 		claims, secret := r.claimsAt(ctx, host, location{r.hosts.placeOf(v).Machine, seen.RealPath})
@@ -126,16 +128,16 @@ func (d definition) sameText(a, b tftypes.Value) bool {
 
 // fillWithheld replaces a stand-in with the host's text, as a secret. If the host
 // has none, it takes the text from config.
-func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, config values, rec record) error {
+func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, config tfvalue.Object, rec record) error {
 	if !d.holdsWithheld(wanted) {
 		return nil
 	}
 	for _, name := range append(d.textAttributes(), "sensitive") {
-		wanted.set(name, nil)
+		wanted.Set(name, nil)
 	}
 	where := maps.Clone(wanted)
-	if d.Name == "line" && !where.has("key") && !where.has("regexp") { // the text would have given the key
-		where.set("key", rec.Key)
+	if d.Name == "line" && !where.Has("key") && !where.Has("regexp") { // the text would have given the key
+		where.Set("key", rec.Key)
 	}
 	spec, err := d.locator(where)
 	if err != nil {
@@ -149,7 +151,7 @@ func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, 
 		return &option.Error{Option: d.Text, Err: errTextMissing}
 	case !seen.Found:
 		for _, name := range append(d.textAttributes(), "sensitive") {
-			wanted.copy(name, config)
+			wanted.Copy(name, config)
 		}
 		return nil
 	case seen.Value == nil && seen.Size > 0 && d.offers("content_base64"):
@@ -161,6 +163,6 @@ func (d definition) fillWithheld(ctx context.Context, host engine.Host, wanted, 
 		value = tftypes.NewValue(tftypes.String, string(seen.Value))
 	}
 	wanted[name] = value
-	wanted.set("sensitive", true)
+	wanted.Set("sensitive", true)
 	return nil
 }

@@ -4,21 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
 func (r *hostResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	config := valuesOf(req.Config.Raw)
+	config := tfvalue.ObjectOf(req.Config.Raw)
 	if r.holdsWithheld(config) {
 		resp.Diagnostics.AddAttributeWarning(path.Root(r.Text), "The text of "+r.label(config)+" is not managed",
 			"It is the stand-in that an import leaves for private text, so the text stays as the host has it. "+
@@ -26,7 +25,7 @@ func (r *hostResource) ValidateConfig(_ context.Context, req resource.ValidateCo
 	}
 	for _, fault := range r.certainFaults(config) {
 		var bad *option.Error
-		if errors.As(fault, &bad) && bad.Option == r.Text && config.has(r.writeOnly()) && !config.has(r.Text) {
+		if errors.As(fault, &bad) && bad.Option == r.Text && config.Has(r.writeOnly()) && !config.Has(r.Text) {
 			fault = &option.Error{Option: r.writeOnly(), Err: bad.Err}
 		}
 		addOptionError(&resp.Diagnostics, path.Empty(), fault)
@@ -36,7 +35,7 @@ func (r *hostResource) ValidateConfig(_ context.Context, req resource.ValidateCo
 // certainFaults returns the faults that no unknown value can cure. An unknown
 // may turn out null, so a fault must show with none of them set, with each one
 // alone, and with all.
-func (d definition) certainFaults(config values) []error {
+func (d definition) certainFaults(config tfvalue.Object) []error {
 	var unknown []string
 	for name, value := range config {
 		if !value.IsFullyKnown() {
@@ -55,28 +54,28 @@ func (d definition) certainFaults(config values) []error {
 
 // faults validates config with its unknown values null, but for a sample
 // in the chosen ones and in those that cannot be null.
-func (d definition) faults(config values, unknown, chosen []string) []error {
+func (d definition) faults(config tfvalue.Object, unknown, chosen []string) []error {
 	v := maps.Clone(config)
 	for _, name := range unknown {
-		v.set(name, nil)
+		v.Set(name, nil)
 		o, _ := d.offered.Find(name)
 		if slices.Contains(chosen, name) || o.Required || name == "kind" {
 			v[name] = sample(name, config[name].Type())
 		}
 	}
 	var faults []error
-	if v.has("drift") {
+	if v.Has("drift") {
 		faults = append(faults, option.Errorf("drift", "cannot be set; to leave drift unrepaired, name it in ignore_changes"))
 	}
-	if v.has(d.Text) && v.has(d.writeOnly()) {
+	if v.Has(d.Text) && v.Has(d.writeOnly()) {
 		faults = append(faults, option.Errorf(d.Text, "give only one of %s and %s", d.Text, d.writeOnly()))
 	}
-	if v.has(d.version()) && !v.has(d.writeOnly()) && !slices.Contains(unknown, d.writeOnly()) {
+	if v.Has(d.version()) && !v.Has(d.writeOnly()) && !slices.Contains(unknown, d.writeOnly()) {
 		faults = append(faults, option.Errorf(d.version(), "needs %s", d.writeOnly()))
 	}
 	if d.holdsWithheld(v) && d.offers("content_base64") {
-		v.set("content_base64", nil)
-		v.set(d.Text, "text")
+		v.Set("content_base64", nil)
+		v.Set(d.Text, "text")
 	}
 	spec, err := d.decode(v, d.options(v))
 	if err == nil {
@@ -95,16 +94,4 @@ func sample(name string, t tftypes.Type) tftypes.Value {
 		return tftypes.NewValue(t, 1)
 	}
 	return tftypes.NewValue(tftypes.String, text) // an option takes this for a list of one, too
-}
-
-// addOptionError points each fault at its attribute under parent.
-func addOptionError(diags *diag.Diagnostics, parent path.Path, err error) {
-	for _, fault := range option.Split(err) {
-		var bad *option.Error
-		if errors.As(fault, &bad) {
-			diags.AddAttributeError(parent.AtName(bad.Option), "Invalid "+bad.Option, fmt.Sprintf("%s: %v.", bad.Option, bad.Err))
-		} else {
-			diags.AddError("Invalid configuration", fault.Error())
-		}
-	}
 }

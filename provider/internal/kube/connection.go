@@ -69,16 +69,16 @@ type execModel struct {
 }
 
 func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags diag.Diagnostics) {
-	provider := attributesOf(config.Raw)
-	_ = provider.decode(c.lock.Options())                        // The feature that declares them reports their faults.
+	provider := tfvalue.ObjectOf(config.Raw)
+	_ = provider.Decode(c.lock.Options())                        // The feature that declares them reports their faults.
 	c.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config) // The provider reports its fault.
-	c.known = provider.known(blockName)
+	c.known = provider.Known(blockName)
 	if !c.known {
 		return nil
 	}
 	var settings manifest.Connection
-	block := attributesOf(provider[blockName])
-	if err := block.decode(settings.Options()); err != nil {
+	block := tfvalue.ObjectOf(provider[blockName])
+	if err := block.Decode(settings.Options()); err != nil {
 		diags.AddAttributeError(path.Root(blockName), "Invalid kubernetes block", err.Error())
 	}
 	var exec *execModel
@@ -91,7 +91,7 @@ func (c *connection) configure(ctx context.Context, config tfsdk.Config) (diags 
 			return nil, errNoCluster
 		}
 		for _, name := range []string{"kubeconfig", "context", "host"} {
-			if tfvalue.Plain(block[name]) == "" {
+			if block.Get(name) == "" {
 				return nil, fmt.Errorf("%s is empty in the provider's kubernetes block, and another cluster is not used in its place; "+
 					"give it a value, or null", name)
 			}

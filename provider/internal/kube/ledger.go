@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
@@ -24,7 +25,7 @@ type entry struct {
 	// handedOver means that a tainted predecessor has left the set to its successor.
 	handedOver bool
 	// state is that of the instance that was planned for the set. A create that follows is its replacement.
-	state attributes
+	state tfvalue.Object
 	// unplanned is what an apply would do beyond the changes of its plan.
 	unplanned changes
 	// taken gives, for each member that another resource takes over, that resource's set.
@@ -50,13 +51,13 @@ func (l *ledger) notePlan(set manifest.SetID, objects []string) error {
 	return nil
 }
 
-func (l *ledger) noteState(set manifest.SetID, state attributes) {
+func (l *ledger) noteState(set manifest.SetID, state tfvalue.Object) {
 	e := l.lock(set)
 	defer e.Unlock()
 	e.state = state
 }
 
-func (l *ledger) stateOf(set manifest.SetID) attributes {
+func (l *ledger) stateOf(set manifest.SetID) tfvalue.Object {
 	e := l.lock(set)
 	defer e.Unlock()
 	return e.state

@@ -46,7 +46,7 @@ func (objectSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *
 
 func (s objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var query manifest.Query
-	object, err := s.get(ctx, attributesOf(req.Config.Raw), &query)
+	object, err := s.get(ctx, tfvalue.ObjectOf(req.Config.Raw), &query)
 	if err != nil {
 		resp.Diagnostics.AddError(fmt.Sprintf("Cannot read the %s %s", query.Kind, query.Name), err.Error())
 		return
@@ -71,11 +71,11 @@ func (s objectSource) Read(ctx context.Context, req datasource.ReadRequest, resp
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("object"), types.DynamicValue(terraformValue(ctx, object)))...)
 }
 
-func (s objectSource) get(ctx context.Context, config attributes, query *manifest.Query) (map[string]any, error) {
-	if err := config.decode(query.Options()); err != nil {
+func (s objectSource) get(ctx context.Context, config tfvalue.Object, query *manifest.Query) (map[string]any, error) {
+	if err := config.Decode(query.Options()); err != nil {
 		return nil, err
 	}
-	if tfvalue.Plain(config["namespace"]) == "" {
+	if config.Get("namespace") == "" {
 		return nil, option.Errorf("namespace", "is empty; leave it out to use the default")
 	}
 	if !s.connection.known {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -22,20 +21,21 @@ func (r *manifestResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	diags := &resp.Diagnostics
 	if req.Plan.Raw.IsNull() {
 		diags.Append(resp.Private.SetKey(ctx, successorKey, nil)...)
-		r.previewDeletion(ctx, diags, attributesOf(req.State.Raw), "Destroying")
+		r.previewDeletion(ctx, diags, tfvalue.ObjectOf(req.State.Raw), "Destroying")
 		return
 	}
-	config := attributesOf(req.Config.Raw)
-	set, setErr := config.set()
-	identified := setErr == nil && config.known("namespace")
+	config := tfvalue.ObjectOf(req.Config.Raw)
+	set, setErr := setOf(config)
+	identified := setErr == nil && config.Known("namespace")
 	if identified && req.State.Raw.IsNull() {
 		diags.Append(resp.Private.SetKey(ctx, successorKey, markOf(set.SetID))...)
 	}
 
 	p := planned{objects: types.ListUnknown(types.StringType), digest: types.StringUnknown()}
-	if config.known(sourceNames...) && config.known("kustomize_allow") {
+	if config.Known(sourceNames...) && config.Known("kustomize_allow") {
 		var err error
-		if set.Objects, err = config.objects(); err == nil && identified {
+		set.Objects, err = objectsOf(config)
+		if err == nil && identified {
 			err = r.ledger.notePlan(set.SetID, declaredNames(set.Objects))
 		}
 		if err != nil {
@@ -44,7 +44,7 @@ func (r *manifestResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		}
 		p.objects, _ = types.ListValueFrom(ctx, types.StringType, declaredNames(set.Objects))
 		if identified {
-			p.digest = config.filesDigest(set)
+			p.digest = filesDigest(config, set)
 		}
 	}
 
@@ -82,7 +82,7 @@ func (p planned) store(ctx context.Context, plan *tfsdk.Plan, diags *diag.Diagno
 }
 
 // planCreate says nothing if there is no cluster to ask, since the same run may make it.
-func (r *manifestResource) planCreate(ctx context.Context, diags *diag.Diagnostics, config attributes, set manifest.Set) changes {
+func (r *manifestResource) planCreate(ctx context.Context, diags *diag.Diagnostics, config tfvalue.Object, set manifest.Set) changes {
 	cluster, err := r.connection.cluster()
 	if err != nil {
 		return nil
@@ -107,11 +107,11 @@ func (r *manifestResource) planCreate(ctx context.Context, diags *diag.Diagnosti
 
 // planUpdate fills in p.changes, or reports that there is nothing to do.
 func (r *manifestResource) planUpdate(ctx context.Context, req resource.ModifyPlanRequest, diags *diag.Diagnostics, set manifest.Set, p *planned) (settled bool) {
-	config, state := attributesOf(req.Config.Raw), attributesOf(req.State.Raw)
+	config, state := tfvalue.ObjectOf(req.Config.Raw), tfvalue.ObjectOf(req.State.Raw)
 	r.ledger.noteState(set.SetID, state)
-	sameSettings := config.sameSettings(state)
+	sameSettings := haveSameSettings(config, state)
 	objects, _ := p.objects.ToTerraformValue(ctx) // A list of text always converts.
-	asApplied := sameSettings && state["objects"].Equal(objects) && !state["summary"].IsNull()
+	asApplied := sameSettings && state["objects"].Equal(objects) && state.Has("summary")
 
 	var report manifest.Report
 	previous, cluster, err := r.open(state)
@@ -120,15 +120,15 @@ func (r *manifestResource) planUpdate(ctx context.Context, req resource.ModifyPl
 		report, err = r.check(ctx, diags, cluster, set)
 	}
 	if r.connection.skips(err) {
-		return asApplied && (state["files_digest"].IsNull() || tfvalue.Plain(state["files_digest"]) == p.digest.ValueString())
+		return asApplied && (!state.Has("files_digest") || state.Get("files_digest") == p.digest.ValueString())
 	}
 	if err != nil {
 		reportUncompared(diags, set.SetID, err)
 		return false
 	}
 
-	drifted, _ := tfvalue.Plain(state["drift"]).(map[string]any)
-	isPinned := !state["content_wo_version"].IsNull() && !slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Drifted })
+	drifted, _ := state.Get("drift").(map[string]any)
+	isPinned := state.Has("content_wo_version") && !slices.ContainsFunc(report.Results, func(result manifest.Result) bool { return result.Drifted })
 	if asApplied && len(drifted) == 0 && (isPinned || !report.Changed()) {
 		return true
 	}
@@ -164,8 +164,8 @@ func (r *manifestResource) check(ctx context.Context, diags *diag.Diagnostics, c
 }
 
 // plannedChanges leaves the values of content_wo to a warning, which is not stored.
-func plannedChanges(diags *diag.Diagnostics, config attributes, set manifest.Set, report manifest.Report) changes {
-	isWriteOnly := !config["content_wo"].IsNull()
+func plannedChanges(diags *diag.Diagnostics, config tfvalue.Object, set manifest.Set, report manifest.Report) changes {
+	isWriteOnly := config.Has("content_wo")
 	if isWriteOnly && set.ShowValues {
 		warnOfChanges(diags, set, report, manifest.Created)
 	}
@@ -189,24 +189,3 @@ func reportUncompared(diags *diag.Diagnostics, set manifest.SetID, err error) {
 	}
 	diags.AddWarning(title("The set %s could not be compared with the cluster", set), err.Error()+"\n\nThe apply will fail if this is still so.")
 }
-
-// previewDeletion warns, since a destroy has no planned values, of whatever goes or stays besides the members.
-func (r *manifestResource) previewDeletion(ctx context.Context, diags *diag.Diagnostics, state attributes, doing string) {
-	set, cluster, err := r.open(state)
-	if err != nil || state.keeps() {
-		return
-	}
-	report, _ := cluster.Perform(ctx, manifest.Request{Set: set, Delete: true, Check: true, OthersMayGo: true}) // The destroy reports any fault.
-	warn(diags, set.SetID, report.Warnings)
-	report.Results = slices.DeleteFunc(report.Results, func(result manifest.Result) bool { return len(result.TakesAlong) == 0 })
-	if report.Changed() {
-		diags.AddWarning(title(doing+" the set %s deletes more than its members", set.SetID), indented(report.Diff()))
-	}
-}
-
-// successorKey is private data that the plan of a create leaves. In a
-// replacement, Terraform hands it to the predecessor's Delete too.
-const successorKey = "successor"
-
-// markOf returns a set as private data, which must be JSON.
-func markOf(set manifest.SetID) []byte { return []byte(strconv.Quote(set.String())) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest"
 )
 
@@ -58,7 +59,7 @@ func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, r
 	if !r.connection.known {
 		return
 	}
-	state := attributesOf(req.State.Raw)
+	state := tfvalue.ObjectOf(req.State.Raw)
 	set, cluster, err := r.open(state)
 	if err == nil {
 		_, err = members(ctx, cluster, set.SetID, set.Timeout)
@@ -72,7 +73,8 @@ func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, r
 	// The configuration may have replaced this manifest with one that has no
 	// such fault, so faults are left to the plan.
 	var report manifest.Report
-	if set.Objects, err = state.objects(); err == nil {
+	set.Objects, err = objectsOf(state)
+	if err == nil {
 		report, err = cluster.Perform(ctx, manifest.Request{Set: set, Check: true, OthersMayGo: true})
 	}
 	if errors.Is(err, manifest.ErrUnreachable) {
@@ -85,7 +87,7 @@ func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, r
 	}
 	var stored []byte
 	if err == nil && report.Changed() {
-		stored, _ = json.Marshal(refresh{state.filesDigest(set).ValueString(), changesOf(report, set.ShowValues)}) // It holds only text.
+		stored, _ = json.Marshal(refresh{filesDigest(state, set).ValueString(), changesOf(report, set.ShowValues)}) // It holds only text.
 	}
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, refreshKey, stored)...)
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, driftPath, found)...)

@@ -3,8 +3,6 @@ package kube
 import (
 	"context"
 	"errors"
-	"reflect"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
@@ -78,35 +76,15 @@ func (r *manifestResource) ConfigValidators(context.Context) []resource.ConfigVa
 
 // ValidateConfig leaves files to the plan, since validation may run where they are not.
 func (r *manifestResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	config := attributesOf(req.Config.Raw)
-	if config.known("name") {
-		if _, err := config.set(); err != nil {
+	config := tfvalue.ObjectOf(req.Config.Raw)
+	if config.Known("name") {
+		if _, err := setOf(config); err != nil {
 			resp.Diagnostics.AddError("Invalid ensure_manifest", err.Error())
 		}
 	}
-	if !config.readsFiles() && config.known(sourceNames...) {
-		if _, err := config.objects(); err != nil && !errors.Is(err, errNoSource) {
+	if !readsFiles(config) && config.Known(sourceNames...) {
+		if _, err := objectsOf(config); err != nil && !errors.Is(err, errNoSource) {
 			resp.Diagnostics.AddError("Invalid manifest", err.Error())
 		}
 	}
-}
-
-// set returns the set that a configuration or a state describes, without its objects.
-func (a attributes) set() (set manifest.Set, err error) {
-	if err := a.decode(set.Options()); err != nil {
-		return set, err
-	}
-	return set, set.Validate()
-}
-
-func (a attributes) keeps() bool { return tfvalue.Plain(a["on_destroy"]) == "keep" }
-
-// sameSettings reports whether a configuration says what a state has stored.
-func (a attributes) sameSettings(state attributes) bool {
-	for name, value := range a {
-		if name != "content_wo" && !slices.Contains(computedNames, name) && !reflect.DeepEqual(tfvalue.Plain(value), tfvalue.Plain(state[name])) {
-			return false
-		}
-	}
-	return true
 }

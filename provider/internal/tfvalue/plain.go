@@ -1,4 +1,4 @@
-// Package tfvalue converts Terraform's values to those that options are decoded from.
+// Package tfvalue reads and writes Terraform's values by attribute name, and decodes options from them.
 package tfvalue
 
 import (

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -21,9 +22,9 @@ var sourceNames = []string{"content", "content_wo", "paths", "kustomize"}
 // errNoSource comes from a state, which has no manifest after an import or with content_wo.
 var errNoSource = errors.New("no manifest is given")
 
-func (a attributes) objects() ([]manifest.Object, error) {
+func objectsOf(a tfvalue.Object) ([]manifest.Object, error) {
 	for _, name := range []string{"content", "content_wo"} {
-		if text, given := tfvalue.Plain(a[name]).(string); given {
+		if text, given := a.Get(name).(string); given {
 			return manifest.Parse(name, []byte(text))
 		}
 	}
@@ -31,9 +32,9 @@ func (a attributes) objects() ([]manifest.Object, error) {
 		paths         []string
 		kustomization kustomize.Source
 	)
-	err := a.decode(append(kustomization.Options(), option.Option{Name: "paths", Field: &paths}))
+	err := a.Decode(append(kustomization.Options(), option.Option{Name: "paths", Field: &paths}))
 	switch {
-	case err != nil || !a.readsFiles():
+	case err != nil || !readsFiles(a):
 		return nil, errors.Join(errNoSource, err)
 	case paths != nil:
 		return manifest.Read(paths...)
@@ -41,15 +42,15 @@ func (a attributes) objects() ([]manifest.Object, error) {
 	return kustomization.Read()
 }
 
-func (a attributes) readsFiles() bool { return !a["paths"].IsNull() || !a["kustomize"].IsNull() }
+func readsFiles(a tfvalue.Object) bool { return a.Has("paths") || a.Has("kustomize") }
 
 // digestRounds makes a guess at a secret in the files cost as much as one at a password.
 const digestRounds = 100_000
 
 // filesDigest identifies the objects that were read from files, and is null for any other source.
 // The salt cannot be random, since Terraform plans a create twice and keeps nothing in between.
-func (a attributes) filesDigest(set manifest.Set) types.String {
-	if !a.readsFiles() {
+func filesDigest(a tfvalue.Object, set manifest.Set) types.String {
+	if !readsFiles(a) {
 		return types.StringNull()
 	}
 	all := sha256.New()
@@ -67,4 +68,24 @@ func declaredNames(objects []manifest.Object) []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// setOf returns the set that a configuration or a state describes, without its objects.
+func setOf(a tfvalue.Object) (set manifest.Set, err error) {
+	if err := a.Decode(set.Options()); err != nil {
+		return set, err
+	}
+	return set, set.Validate()
+}
+
+func keepsObjects(a tfvalue.Object) bool { return a.Get("on_destroy") == "keep" }
+
+// haveSameSettings reports whether a configuration says what a state has stored.
+func haveSameSettings(a, state tfvalue.Object) bool {
+	for name := range a {
+		if name != "content_wo" && !slices.Contains(computedNames, name) && !reflect.DeepEqual(a.Get(name), state.Get(name)) {
+			return false
+		}
+	}
+	return true
 }
