@@ -59,21 +59,28 @@ func (f loopbackFleet) drift(name string, hosts int) contender {
 		}}
 }
 
+func (f loopbackFleet) login(name string, hosts int) contender {
+	return contender{name: name, command: func() *exec.Cmd {
+		return f.Command("sh", "-c", `seq "$0" | xargs -P "$1" -I N ssh -F "$2" hN true`, fmt.Sprint(hosts), fleetParallel, f.server.Config)
+	}}
+}
+
 func BenchmarkFleet(b *testing.B) {
 	f := newLoopbackFleet(b, 100)
-	race{workload: "A fleet of 100 hosts with 100 claims each, 32 at a time", rounds: 3, contenders: []contender{
+	race{workload: "A fleet of 100 hosts with 100 claims each, 32 at a time", rounds: 7, contenders: []contender{
 		f.drift("ensure drift -i", 100),
-		{name: "ssh true to each", command: func() *exec.Cmd {
-			return f.Command("sh", "-c", `seq 100 | xargs -P "$0" -I N ssh -F "$1" hN true`, fleetParallel, f.server.Config)
-		}},
+		f.login("ssh true to each", 100),
 	}}.run(b)
 }
 
+// The bare logins show how much of any growth is the machine's and sshd's.
 func BenchmarkFleetOfAThousand(b *testing.B) {
 	f := newLoopbackFleet(b, 100)
-	race{workload: "A fleet of ten times the size", rounds: 1, contenders: []contender{
+	race{workload: "A fleet of ten times the size", rounds: 3, contenders: []contender{
 		f.drift("ensure drift -i, 100 hosts", 100),
 		f.drift("ensure drift -i, 1,000 hosts", 1000),
+		f.login("ssh true to each of 100", 100),
+		f.login("ssh true to each of 1,000", 1000),
 	}}.run(b)
 }
 

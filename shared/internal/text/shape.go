@@ -32,10 +32,11 @@ var matchCriteria = []string{
 }
 
 func roleOf(text string) role {
-	text = strings.Trim(text, Blank)
+	text = text[Indent(text):]
 	if text == "" || IsComment(text) {
 		return plain
 	}
+	text = strings.TrimRight(text, Blank)
 	if code, _, found := strings.Cut(text, " #"); found {
 		text = strings.TrimRight(code, Blank)
 	}
@@ -89,7 +90,7 @@ func SectionName(text string) string {
 
 // IsComment reports whether a line starts as a comment does.
 func IsComment(text string) bool {
-	text = strings.TrimLeft(text, Blank)
+	text = text[Indent(text):]
 	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, ";") || strings.HasPrefix(text, "// ")
 }
 
@@ -112,7 +113,12 @@ func IsStructure(text string) bool {
 }
 
 // Indent counts the white space that a line starts with.
-func Indent(text string) int { return len(text) - len(strings.TrimLeft(text, Blank)) }
+func Indent(text string) int {
+	if text == "" || text[0] > ' ' { // most lines, each of which is asked several times
+		return 0
+	}
+	return len(text) - len(strings.TrimLeft(text, Blank))
+}
 
 // GoesOn reports whether a line ends in a backslash that joins it to the next.
 func GoesOn(text string) bool {

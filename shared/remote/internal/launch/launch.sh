@@ -18,6 +18,8 @@
 # Comment lines are dropped and the rest is joined into one line in single quotes, which any login shell
 # must pass on. So end every command with a semicolon, and use no single quote and no backslash. Give every
 # variable braces, as `sudo -i` lets its own shell expand a bare one.
+#
+# A warm start runs three programs, each as a simple command, which takes one fork, and with no locale to load.
 
 say() { echo; echo "${*}"; };
 
@@ -27,7 +29,7 @@ give_up() { say "${1}"; cat >/dev/null; exit 1; };
 # that renaming a parent cannot swap what was checked for something else.
 enter() {
     [ ! -h "${1}" ] && cd "${1}" 2>/dev/null && [ -O . ] &&
-    case $(ls -ldn .) in drwx--[-S]---*) ;; *) false;; esac;
+    case $(LC_ALL=C ls -ldn .) in drwx--[-S]---*) ;; *) false;; esac;
 };
 
 # `sound FILE BUILD` accepts a regular file of this user, if it can run and has the checksum of the build.
@@ -35,8 +37,9 @@ enter() {
 sound() {
     name=${2%%:*} sum=${2#*:};
     [ -f "${1}" ] && [ ! -h "${1}" ] && [ -O "${1}" ] && [ -x "${1}" ] &&
-    case $(cksum <"${1}" 2>/dev/null || sha256sum <"${1}") in
-    "${sum%:*} ${sum#*:}" | "${name##*-} "*) ;;
+    case $(LC_ALL=C cksum 2>/dev/null <"${1}") in
+    "${sum%:*} ${sum#*:}") ;;
+    "") case $(sha256sum <"${1}") in "${name##*-} "*) ;; *) false;; esac;;
     *) false;;
     esac;
 };
@@ -96,8 +99,9 @@ prepare_once() {
     once=$(mktemp -d "${1}/ensure-once.XXXXXXXX" 2>/dev/null) && { prepare "${once}" || { discard; false; }; };
 };
 
-# The client sends nothing after a program until it is answered, so `head` cannot read too far.
-receive() { case ${1} in head) head -c "${2##*:}";; gzip) gzip -dc;; *) cat;; esac; };
+# The client sends nothing after a program until it is answered, so `head` cannot read too far. `cat` gathers
+# its small writes: the page cache keeps a file in the pieces that it was written in, and every start reads them all.
+receive() { case ${1} in head) head -c "${2##*:}" | cat;; gzip) gzip -dc;; *) cat;; esac; };
 
 # `sweep` removes what killed uploads left.
 sweep() { find . -type f -name "part.*" -mmin +1440 -exec rm -f {} + 2>/dev/null; };
@@ -124,7 +128,7 @@ put() {
 append() { each enter && { sweep; (umask 077; cat >>"${1}"); } || give_up ensure-failed; };
 
 export ENSURE_WORK_DIR="${PWD}";
-cache=default builds= once= uname=$(uname -sm);
+cache=default builds= once= uname=$(LC_ALL=C uname -sm);
 case ${uname} in
 "Linux x86_64") platform=linux_amd64;;
 "Linux aarch64" | "Linux arm64") platform=linux_arm64;;

@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"io/fs"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -96,29 +94,4 @@ func moduleDirs() ([]string, error) {
 	}
 	dir := filepath.Dir(self)
 	return []string{filepath.Join(dir, "modules"), filepath.Join(dir, "..", "lib", "ensure", "modules")}, nil
-}
-
-// A cksum is the CRC of POSIX cksum, which is the usual one with every bit
-// mirrored, taken over the data and then its size.
-type cksum struct {
-	mirrored uint32
-	size     int64
-}
-
-func (c *cksum) Write(data []byte) (int, error) {
-	mirror := make([]byte, len(data))
-	for i, b := range data {
-		mirror[i] = bits.Reverse8(b)
-	}
-	c.mirrored = ^crc32.Update(^c.mirrored, crc32.IEEETable, mirror)
-	c.size += int64(len(data))
-	return len(data), nil
-}
-
-func (c *cksum) value() uint32 {
-	final := *c
-	for size := c.size; size > 0; size >>= 8 {
-		_, _ = final.Write([]byte{byte(size)})
-	}
-	return ^bits.Reverse32(final.mirrored)
 }
