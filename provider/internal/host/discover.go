@@ -40,10 +40,14 @@ func (r *hostResource) discover(ctx context.Context, state tfvalue.Object, diags
 		return "", fmt.Errorf("a %s is at this path, which ensure_%s cannot manage", seen.Type, r.Name)
 	}
 	state.Set("id", seen.RealPath)
+	lacksText := r.Text != "" && !state.Has("source") && !slices.ContainsFunc(r.textAttributes(), state.Has)
 	if state.Flag("sensitive") {
+		if lacksText && tfrun.Current().Has("generate-config-out") { // a configuration without it is invalid
+			state[r.Text] = tftypes.NewValue(tftypes.String, notImported)
+		}
 		return "", nil
 	}
-	if r.Text != "" && !state.Has("source") && !slices.ContainsFunc(r.textAttributes(), state.Has) {
+	if lacksText {
 		_, secret := r.claimsAt(ctx, host, location{r.hosts.placeOf(state).Machine, seen.RealPath})
 		r.discoverText(state, seen, !r.Secret || seen.Mode&0o004 != 0 && !secret, diags)
 	}
