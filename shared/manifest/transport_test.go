@@ -37,6 +37,7 @@ func TestRunOutlastsABadReplyToEveryRequest(t *testing.T) {
 	for name, bad := range map[string]reply{
 		"502":    page(http.StatusBadGateway, "text/html", "<h1>Bad Gateway</h1>"),
 		"503":    page(http.StatusServiceUnavailable, "text/plain", "no healthy upstream"),
+		"504":    page(http.StatusGatewayTimeout, "text/plain", "upstream timed out"),
 		"429":    status(http.StatusTooManyRequests, "TooManyRequests", "slow down"),
 		"leader": status(http.StatusInternalServerError, "", "etcdserver: leader changed"),
 		"reset":  func(http.ResponseWriter) { panic(http.ErrAbortHandler) },

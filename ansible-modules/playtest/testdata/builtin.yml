@@ -128,6 +128,11 @@
   blockinfile: {block: ""}
   ours: *block
   differs: ['changed f 644 "a\nz\n"', 'changed f 644 "a\n# BEGIN ANSIBLE MANAGED BLOCK\n# END ANSIBLE MANAGED BLOCK\nz\n"']
+- name: The file ends in a `Match` block
+  before: "Match User a\n  Banner none\n"
+  lineinfile: {line: UseDNS no}
+  ours: [line]
+  differs: ['changed f 644 "Match User a\n  Banner none\nUseDNS no\n"', 'changed f 644 "UseDNS no\nMatch User a\n  Banner none\n"']
 - name: One marker is missing
   before: "# BEGIN\n"
   blockinfile: {block: x, marker: "# {mark}"}
