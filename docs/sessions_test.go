@@ -124,3 +124,18 @@ func TestEveryGuideHasASubcategory(t *testing.T) {
 		}
 	}
 }
+
+func TestEachTaskGuideOpensWithAnExampleThatIsRun(t *testing.T) {
+	references := []string{"architecture.md", "command-line.md", "limits.md", "performance.md", "upgrading.md"}
+	isSession := func(block codeBlock) bool { return block.language == "console" }
+	for _, guide := range pages("guides") {
+		if slices.Contains(references, guide) {
+			continue
+		}
+		blocks := codeBlocks(t, guide)
+		first := blocks[0]
+		if !isSession(first) && first.from == "" && (first.file == "" || !slices.ContainsFunc(blocks, isSession)) {
+			t.Errorf("%s opens with neither a session, a file for one, nor a quote from the examples", guide)
+		}
+	}
+}

@@ -19,6 +19,9 @@ var stages = map[string][]func(*testlab.Lab){
 	"manifests.md":           {withCluster},
 	"manifests-deletion.md":  {withCluster},
 	"manifests-terraform.md": {withCluster, withTerraform, withManifests},
+	"getting-started.md":     {withAnsible, withProvider},
+	"migrating-terraform.md": {withLocalFile},
+	"plugins.md":             {withPlugin},
 	"inventory.md":           {in("examples/inventory")},
 	"inventory-checks.md":    {in("examples/inventory")},
 	"playbooks.md":           {in("examples/quickstart"), withAnsible, withHosts},
@@ -69,6 +72,19 @@ func withDriftedFleet(lab *testlab.Lab) {
 	lab.MustRun("ensure", "file", "motd", "Welcome", "--manager=terraform", "--state-file=web2/state.json")
 	lab.Write("app.conf", "Port 22\n")
 	lab.Write("motd", "Keep out")
+}
+
+func withProvider(lab *testlab.Lab) { lab.Terraform("terraform") }
+
+func withPlugin(lab *testlab.Lab) {
+	lab.Setenv("ENSURE_PLUGIN_PATH", filepath.Dir(lab.Share(testlab.Built(lab.T, "plugins/ensure-kind-ini"))))
+}
+
+// withLocalFile starts the sessions in a module that has applied a local_file.
+func withLocalFile(lab *testlab.Lab) {
+	tf := lab.Terraform("terraform")
+	tf.Config("resource \"local_file\" \"config\" {\n filename = \"app.conf\"\n content = \"listen = 8080\\n\"\n}\n")
+	tf.Apply()
 }
 
 // withTerraform starts the sessions in a module that requires the provider, and has been initialised.

@@ -42,7 +42,7 @@ func (r *hostResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 }
 
 func (d definition) addWriteOnly(attributes map[string]schema.Attribute, text option.Option) {
-	text.Doc = fmt.Sprintf("Like %#q, for a secret: it reaches no plan or state, and implies %#q. Needs Terraform or OpenTofu 1.11.", d.Text, "sensitive")
+	text.Doc = fmt.Sprintf("Like %#q, for a secret: this resource keeps it out of plans and state, and it implies %#q. Needs Terraform or OpenTofu 1.11.", d.Text, "sensitive")
 	// Terraform never has the value to show, and Sensitive would have it mark and store a path for every instance.
 	attributes[d.writeOnly()] = tfschema.Attribute(text, tfschema.Traits{WriteOnly: true})
 	attributes[d.version()] = schema.Int64Attribute{Optional: true,

@@ -19,7 +19,7 @@ var flagGroups = []struct {
 	{"Mode and owners", []string{"mode", "owner", "group"}},
 	{"How a file is written", []string{"backup", "sensitive", "in-place"}},
 	{"Another host", []string{"ssh", "ssh-config", "ssh-sudo", "ssh-timeout"}},
-	{"Many hosts", []string{"inventory", "limit", "parallel", "max-failures", "host-timeout"}},
+	{"Many hosts", []string{"inventory", "limit", "vault-password-file", "parallel", "max-failures", "host-timeout"}},
 	{"State, history and locks", []string{"state-file", "record", "history", "lock-file", "lock-timeout", "queue-timeout", "plugin-dir"}},
 }
 
