@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,13 @@ func (s *sequence) applyAction(ctx context.Context, actor action.Actor, spec kin
 		step.Disk, step.Tentative, step.WatchedWillChange = s.disk, s.request.Tentative, s.request.WatchedWillChange
 		step.Record = cmp.Or(s.previewed[label], step.Record)
 		s.previewed[label] = step.Record
+	}
+
+	if claim.Token != "" && held == nil {
+		// The tool is creating again what a killed run of it never stored.
+		step.Record.Claims = slices.DeleteFunc(step.Record.Claims, func(c action.Claim) bool {
+			return c.Manager == claim.Manager && maps.Equal(c.Wants, claim.Wants) && maps.Equal(c.Watch, claim.Watch) && s.runs.MayBeLost(c.Token)
+		})
 	}
 
 	err = performStep(ctx, actor, step)

@@ -14,8 +14,15 @@ import (
 
 // Apply implements Host. Faults of specs are joined, each a *ResourceError.
 func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
-	if request.Accept != nil {
+	switch {
+	case request.Accept != nil:
 		return e.accept(ctx, request)
+	case request.Stored != "":
+		return Report{}, e.runs.End(request.Stored)
+	case request.newToken() != "" && request.Instance.Run != "" && !request.Check && !e.store.inMemory:
+		if err := e.runs.Begin(ctx, request.Instance.Run); err != nil {
+			return Report{}, e.store.unwritable(err)
+		}
 	}
 	apply := e.applyAtOnce
 	if slices.ContainsFunc(request.Specs, isAction) {
@@ -144,7 +151,7 @@ func (o *operation) warn(warnings ...string) { o.warnings = append(o.warnings, w
 
 func (o *operation) plan(recorded *state.File) (*plan.Plan, Report, error) {
 	p, err := o.planner(plan.Host{
-		State: recorded, Plugins: o.config.Plugins, OriginalsDir: o.store.originalsDir(), Own: o.owns, Needed: o.needs,
+		State: recorded, Plugins: o.config.Plugins, OriginalsDir: o.store.originalsDir(), Own: o.owns, Needed: o.needs, MayBeLost: o.runs.MayBeLost,
 	})
 	if err != nil {
 		return nil, Report{}, err

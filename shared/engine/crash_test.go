@@ -6,15 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -143,14 +146,14 @@ func create(r *rig) engine.Request {
 		r.Write(name, name)
 	}
 	request := r.request(of("tree", "dst", "source", "src"))
-	request.Instance = &engine.Instance{Token: "first"}
+	request.Instance = &engine.Instance{Token: "killed.first", Run: "killed"}
 	return request
 }
 
 func createLine(r *rig) engine.Request {
 	r.Write("conf", "Port 22\n")
 	request := r.request(line("conf", "Port 2222"))
-	request.Instance = &engine.Instance{Token: "first"}
+	request.Instance = &engine.Instance{Token: "killed.first", Run: "killed"}
 	return request
 }
 
@@ -158,7 +161,7 @@ func destroy(r *rig) engine.Request {
 	request := create(r)
 	report, err := r.engine.Apply(r.t.Context(), request)
 	r.must(err)
-	return engine.Request{Instance: &engine.Instance{Token: "first", Receipt: report.Receipt}}
+	return engine.Request{Instance: &engine.Instance{Token: "killed.first", Receipt: report.Receipt}}
 }
 
 var scenarios = map[string]scenario{"mixed batch": mixedBatch, "create": create, "create a line": createLine, "destroy": destroy}
@@ -245,9 +248,6 @@ func TestKillAtEveryChange(t *testing.T) {
 	for name, setUp := range scenarios {
 		want := undisturbed(t, setUp)
 		for at, change := range want.changes {
-			if at == len(want.changes)-1 && change == "sync state.json.intent" {
-				continue // the create has ended, which is TestDestroyNamesAnOriginalThatALostTokenHolds
-			}
 			t.Run(fmt.Sprintf("%s/%d %s", name, at+1, change), func(t *testing.T) {
 				t.Parallel()
 				r := newRig(t)
@@ -361,6 +361,43 @@ func TestTheReleaseCannotLoseAnInterruptedRunsOriginal(t *testing.T) {
 	_, err = r.engine.Destroy(t.Context(), engine.Instance{Token: "second", Receipt: report.Receipt}, false)
 	r.must(err)
 	r.wantFile("conf", "Port 22\nUser me\n")
+}
+
+func TestACreateTakesThePlaceOnlyOfOneThatARunDiedWithoutStoring(t *testing.T) {
+	for ending, want := range map[string]string{"died": "Port 22\n", "died long ago": "Port 2222\n", "stored": "Port 2222\n", "goes on": "Port 2222\n"} {
+		t.Run(ending, func(t *testing.T) {
+			r := newRig(t)
+			request, first := createLine(r), r.engine
+			if ending == "goes on" {
+				_, err := first.Apply(t.Context(), request)
+				r.must(err)
+			} else {
+				r.kill(doomed{Request: request, At: math.MaxInt64})
+			}
+			runs, _ := filepath.Glob(r.State + ".run.*")
+			r.want("runs", len(runs), 1)
+			switch ending {
+			case "stored":
+				_, err := first.Apply(t.Context(), engine.Request{Stored: "killed"})
+				r.must(err)
+			case "died long ago":
+				r.must(os.Chtimes(runs[0], time.Time{}, time.Now().AddDate(0, -2, 0)))
+			}
+
+			r.configure(engine.Config{})
+			request.Instance = &engine.Instance{Token: "next.second", Run: "next"}
+			report, err := r.engine.Apply(t.Context(), request)
+			r.must(err)
+			r.want("it says so", len(report.Warnings) == 1, ending == "died")
+			_, err = r.engine.Apply(t.Context(), engine.Request{Stored: "next"})
+			r.must(err)
+			r.want("the first run's file stays", r.Exists(runs[0]), ending == "died" || ending == "goes on")
+			_, err = r.engine.Destroy(t.Context(), engine.Instance{Token: "next.second", Receipt: report.Receipt}, false)
+			r.must(err)
+			r.wantFile("conf", want)
+			runtime.KeepAlive(first)
+		})
+	}
 }
 
 func TestDestroyNamesAnOriginalThatALostTokenHolds(t *testing.T) {

@@ -21,6 +21,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/named"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/unstored"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 )
 
@@ -36,6 +37,7 @@ type Engine struct {
 	busy    chan struct{}
 	store   *store
 	actions action.File
+	runs    unstored.Runs
 }
 
 var _ Host = (*Engine)(nil)
@@ -61,6 +63,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e := &Engine{config: config, busy: make(chan struct{}, 1), store: newStore(config.StateFile, config.Record != nil && !*config.Record)}
 	e.actions = action.File{StateFile: config.StateFile, Unused: e.store.inMemory}
+	e.runs.StateFile = config.StateFile
 	e.lockID.Store(new(config.LockID))
 	// The state file's lock keeps others off a name that is made from its path.
 	tag := digest.Of(config.StateFile)
@@ -108,7 +111,7 @@ func (e *Engine) Stats() Stats {
 // owns reports whether path is one of the engine's own files.
 func (e *Engine) owns(path string) bool {
 	name, isBeside := strings.CutPrefix(path, e.config.StateFile)
-	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix, named.Suffix}, name) ||
+	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix, named.Suffix}, name) || strings.HasPrefix(path, e.config.StateFile+unstored.Infix) ||
 		fsys.Within(path, e.config.StateFile+originalsSuffix) || fsys.Within(path, e.config.StateFile+history.Suffix) {
 		return true
 	}

@@ -49,7 +49,7 @@ func (w *write) recover(ctx context.Context) (err error) {
 		w.warn(fmt.Sprintf("an earlier run was interrupted after %d of its %d changes, which are now recorded", len(left.Steps)-len(unmade), len(left.Steps)))
 	}
 	w.store.tidy()
-	return w.log.Clear(false)
+	return w.log.Clear()
 }
 
 func readLog(log *intent.Log) (left *intent.Intent, own bool, err error) {

@@ -43,6 +43,9 @@ type Request struct {
 	// paths as they now are, so that edits outside their claims stop being drift
 	// under Strict. The report has a result for each file that had such edits.
 	Accept []string `json:"accept,omitempty"`
+	// Stored, in a request with nothing else, says that the tool has stored every
+	// instance which has this Run.
+	Stored string `json:"stored,omitempty"`
 	// Instance is set by a front that will later destroy what it applied. The
 	// request then has one spec.
 	Instance *Instance `json:"instance,omitempty"`
@@ -74,6 +77,11 @@ const (
 type Instance struct {
 	// Token is random, and stays the same for the instance's life.
 	Token string `json:"token"`
+	// Run, if set, names the run of the tool that creates the instance. Token is
+	// then Run, a dot and more. If the engine ends before a request's Stored has
+	// named the run, the next instance that is created with the same claim takes
+	// this one's place, and does not share the claim with it.
+	Run string `json:"run,omitempty"`
 	// OnDestroy is Revert when empty.
 	OnDestroy string `json:"on_destroy,omitempty"`
 	// Write says how to write what is put back.

@@ -202,7 +202,7 @@ func (w *write) finish(err *error) {
 	}
 	if undoErr == nil && w.log != nil {
 		w.store.tidy()
-		settleErr = errors.Join(settleErr, w.log.Clear(w.final && w.request.newToken() != ""))
+		settleErr = errors.Join(settleErr, w.log.Clear())
 	}
 	if undoErr != nil || settleErr != nil {
 		*err = errors.Join(*err, undoErr, settleErr)

@@ -35,8 +35,8 @@ type header struct {
 // Staged is what a write will record.
 type Staged struct {
 	Updates []Update `json:"updates"`
-	// NewToken names an instance that the write creates. Unless the write ends,
-	// no tool has stored it.
+	// NewToken names an instance that the write creates. Until the write is
+	// recorded, no tool has stored it.
 	NewToken string `json:"new_token,omitempty"`
 }
 
@@ -139,7 +139,9 @@ func (i *Intent) Entries(file *state.File, unmade map[string]bool) map[string]*s
 		now := file.Get(u.Path)
 		switch sum := digestOf(now); {
 		case unmade[u.Path]:
-		case sum == u.Was || sum == digestOf(u.Entry):
+		case sum == digestOf(u.Entry): // the write may have ended, and its token been stored
+			entries[u.Path] = u.Entry
+		case sum == u.Was:
 			entries[u.Path] = i.Staged.withoutToken(u.Entry)
 		case now != nil && u.Entry != nil:
 			entries[u.Path] = i.Staged.withoutToken(i.Staged.withOrigins(*now, u.Entry.Claims))

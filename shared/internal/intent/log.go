@@ -103,7 +103,7 @@ func (l *Log) Read() (intent *Intent, own bool, err error) {
 // Begin starts the log of a write. It need not be durable: a power failure can
 // then leave only hidden files, which the next write of their paths clears.
 func (l *Log) Begin(steps []commit.Step) error {
-	if err := l.Clear(false); err != nil {
+	if err := l.Clear(); err != nil {
 		return err
 	}
 	return l.append(header{Version: version, Steps: steps})
@@ -133,15 +133,11 @@ func (l *Log) append(record any) error {
 	return fsys.Write(l.file, append(data, '\n'))
 }
 
-// Clear ends the log of a write. A log that comes back after a power failure
-// records nothing anew, so only one with a new token must go durably.
-func (l *Log) Clear(durably bool) error {
+// Clear ends the log of a write. It need not be durable, as a log that comes back
+// after a power failure records nothing anew.
+func (l *Log) Clear() error {
 	if log, _ := fsys.Lstat(l.stateFile + Suffix); l.file == nil || log.Size == 0 {
 		return nil
 	}
-	err := fsys.Truncate(l.file, 0)
-	if err == nil && durably {
-		err = fsys.Sync(l.file)
-	}
-	return errors.Join(l.unwritable, err)
+	return errors.Join(l.unwritable, fsys.Truncate(l.file, 0))
 }

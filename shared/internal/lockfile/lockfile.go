@@ -43,7 +43,7 @@ func Inspect(path string) (lock.Status, error) {
 	if json.Unmarshal(data, &holder) != nil || holder.Format != format || holder.ID == "" {
 		return status, nil // someone else's file
 	}
-	if unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB) != nil {
+	if queue.TryLock(file, false) != nil {
 		status.Holder = &holder
 		return status, nil
 	}
@@ -96,7 +96,7 @@ func Create(ctx context.Context, path, temp, command string) (*Held, error) {
 		held.file, err = os.OpenFile(temp, os.O_RDWR|unix.O_NOFOLLOW, 0)
 	}
 	if err == nil {
-		err = unix.Flock(int(held.file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+		err = queue.TryLock(held.file, true)
 	}
 	if err == nil {
 		err = os.Link(temp, path) // unlike a rename, fails if a file has appeared

@@ -22,13 +22,26 @@ func (p *planner) addToken(s *step, next *state.Claim, prior state.Claim) {
 	case slices.Contains(prior.Tokens, p.instance.Token):
 		next.Tokens = prior.Tokens
 	default:
-		next.Tokens = slices.Concat(prior.Tokens, next.Tokens)
+		next.Tokens = slices.Concat(p.withoutLost(prior.Tokens, s.target), next.Tokens)
 	}
 	if prior.Origin == nil {
 		prior = p.receipted(s)
 	}
 	p.setOrigin(s, next, prior)
 	p.Receipt = append(p.Receipt, state.Entry{Path: s.target.Path, Type: string(s.target.After.Type), Claims: []state.Claim{*next}})
+}
+
+// withoutLost drops, in a create, the tokens that a killed run may never have
+// stored. The tool is then creating that very thing again.
+func (p *planner) withoutLost(tokens []string, t *target) []string {
+	if p.instance.Entries != nil || p.MayBeLost == nil {
+		return tokens
+	}
+	kept := slices.DeleteFunc(slices.Clone(tokens), p.MayBeLost)
+	if len(kept) < len(tokens) && p.Receipt == nil { // once for a tree
+		p.warn("%s was written by an apply that was killed; this resource takes that one's place, and its destroy undoes that write", t.Path)
+	}
+	return kept
 }
 
 // setOrigin notes on next how things stood before the first of the claims that it succeeds.

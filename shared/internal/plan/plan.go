@@ -33,6 +33,8 @@ type Host struct {
 	// Own reports whether a path is one of ensure's own files, and Needed also
 	// whether it is a directory above them.
 	Own, Needed func(path string) bool
+	// MayBeLost reports whether a token is from a run that died. It may be nil.
+	MayBeLost func(token string) bool
 }
 
 // A Resource is a valid spec, with what was found out before the lock was taken.

@@ -147,7 +147,7 @@ func (t *Turn) try() (busy string, err error) {
 			return "", err
 		}
 		t.held[id] = heldDir{held.file, exclusive}
-		switch err := flock(held.file, exclusive, unix.LOCK_NB); {
+		switch err := TryLock(held.file, exclusive); {
 		case errors.Is(err, unix.EWOULDBLOCK):
 			return dir, nil
 		case err != nil && exclusive:

@@ -39,7 +39,7 @@ func Announce(ctx context.Context, cause string) {
 // Lock takes the kernel lock on a file or directory, and sleeps in the kernel's
 // queue until it is free. After an error the file is closed, or will be.
 func Lock(ctx context.Context, file *os.File, exclusive bool, deadline time.Time) error {
-	err := flock(file, exclusive, unix.LOCK_NB)
+	err := TryLock(file, exclusive)
 	if !errors.Is(err, unix.EWOULDBLOCK) {
 		if err != nil {
 			_ = file.Close()
@@ -76,6 +76,9 @@ func Lock(ctx context.Context, file *os.File, exclusive bool, deadline time.Time
 		}
 	}
 }
+
+// TryLock takes the kernel lock if it is free.
+func TryLock(file *os.File, exclusive bool) error { return flock(file, exclusive, unix.LOCK_NB) }
 
 func flock(file *os.File, exclusive bool, flags int) error {
 	how := unix.LOCK_SH
