@@ -26,7 +26,8 @@ func main() {
 	defer crash.Exit()
 	attach := flag.Bool("debug", false, "wait for a debugger and for Terraform to attach")
 	flag.Parse()
-	var server tfprotov6.ProviderServer = kube.Server{ProviderServer: providerserver.NewProtocol6(provider.New(version)())()}
+	ensure := provider.New(version)()
+	var server tfprotov6.ProviderServer = kube.Server{ProviderServer: providerserver.NewProtocol6(ensure)()}
 	if matchLogLevel() == "off" && !*attach {
 		server = leanServer{server}
 	}
@@ -34,7 +35,7 @@ func main() {
 	if *attach {
 		options = append(options, tf6server.WithManagedDebug())
 	} else {
-		outliveSIGTERM()
+		lastAsLongAsTerraform()
 	}
 	// The framework makes much garbage on a small heap, which the default would collect for a third of the time.
 	if os.Getenv("GOGC") == "" {
@@ -43,15 +44,15 @@ func main() {
 	if err := tf6server.Serve("registry.terraform.io/ensure-suite/ensure", func() tfprotov6.ProviderServer { return server }, options...); err != nil {
 		log.Fatal(err) //nolint:gocritic // the deferred call is only for a panic
 	}
+	provider.Close(ensure)
 }
 
-// outliveSIGTERM keeps a signal to Terraform's process group from ending the
-// provider between a write and its answer. It then lasts as long as Terraform.
-func outliveSIGTERM() {
-	terraform, terminated := os.Getppid(), make(chan os.Signal, 1)
-	signal.Notify(terminated, syscall.SIGTERM)
+// lastAsLongAsTerraform keeps a SIGTERM to Terraform's process group from ending
+// the provider between a write and its answer, and ends it if Terraform is killed.
+func lastAsLongAsTerraform() {
+	terraform := os.Getppid()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM) // unlike Ignore, not inherited by children
 	go func() {
-		<-terminated
 		for os.Getppid() == terraform {
 			time.Sleep(100 * time.Millisecond)
 		}

@@ -21,6 +21,8 @@ type Feature struct {
 	Blocks     map[string]schema.Block
 	// Configure gets the whole provider block.
 	Configure func(context.Context, tfsdk.Config) diag.Diagnostics
+	// Close is called when Terraform has done with the provider.
+	Close func()
 
 	Resources          []func() resource.Resource
 	DataSources        []func() datasource.DataSource

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 
@@ -45,7 +44,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior tfvalue.Ob
 	}
 	wanted := maps.Clone(plan)
 	wanted.Copy(r.writeOnly(), config)
-	rec.Token = cmp.Or(rec.Token, rand.Text())
+	rec.Token = cmp.Or(rec.Token, newToken())
 
 	report, err := r.write(ctx, wanted, config, *rec, diags)
 	addWarnings(diags, r.label(plan), report.Warnings)
@@ -110,9 +109,15 @@ func (r *hostResource) write(ctx context.Context, wanted, config tfvalue.Object,
 			return engine.Report{}, err
 		}
 	}
+	if rec.Version == 0 {
+		instance.Run = thisRun
+	}
 	// An adjustment leaves a pinned secret as it is, whatever value this run has.
 	keepsSecret := wanted.Known("revision") && wanted.Has(r.version()) && instance.Receipt != nil
 	report, err := host.Apply(ctx, engine.Request{Specs: kind.List{spec}, Instance: &instance, RecordOnly: keepsSecret})
+	if instance.Run != "" {
+		r.creates.note(host, err)
+	}
 	if errors.Is(err, engine.ErrDiffers) {
 		return engine.Report{Resources: []engine.Result{{RealPath: rec.Path}}, Receipt: instance.Receipt}, nil
 	}

@@ -16,6 +16,7 @@ func Feature() feature.Feature {
 	f := feature.Feature{
 		Attributes: providerAttributes(),
 		Configure:  p.hosts.configure,
+		Close:      p.creates.confirm,
 		DataSources: []func() datasource.DataSource{
 			func() datasource.DataSource { return driftSource{p} },
 			func() datasource.DataSource { return fileSource{p} },

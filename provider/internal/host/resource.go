@@ -19,6 +19,7 @@ type process struct {
 	hosts     hosts
 	conflicts conflicts
 	writes    plannedWrites
+	creates   creates
 	// refreshed holds the tokens of the resources that were read, and adoptedNow
 	// those that were imported or moved. Both stay empty during an apply.
 	refreshed, adoptedNow set[string]

@@ -40,6 +40,15 @@ func New(version string) func() provider.Provider {
 	}
 }
 
+// Close ends a provider from New that Terraform has done with.
+func Close(p provider.Provider) {
+	for _, f := range p.(*ensureProvider).features {
+		if f.Close != nil {
+			f.Close()
+		}
+	}
+}
+
 func (p *ensureProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "ensure", p.version
 }
