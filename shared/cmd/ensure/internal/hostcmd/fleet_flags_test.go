@@ -41,3 +41,13 @@ func TestAnInterruptedFleetStillReports(t *testing.T) {
 		t.Errorf("want a failure that names the skipped host, got %v:\n%s", err, &report)
 	}
 }
+
+func TestAHostsOwnKeyAndBecomeAreHonoured(t *testing.T) {
+	f := newFleetLab(t, "web1 ansible_become=false")
+	f.Setenv("ENSURE_CACHE", f.Path("cache"))
+	f.MustRun("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "own")
+	f.Write(f.server.Key+".pub", f.Read("own.pub"))
+	f.Write("host_vars/web1.yml", fmt.Sprintf("ansible_private_key: %q", f.Read("own")))
+	f.Write("no-sudo", `test -z "$SUDO_UID"`)
+	f.MustRun("ensure", "file", f.Path("f"), "x", "--validate", "sh "+f.Path("no-sudo")+" %s", "-i", "hosts.ini", "--ssh-sudo")
+}
