@@ -54,7 +54,8 @@ func (c *Cluster) Apply(ctx context.Context, set Set) (Report, error) {
 		r.await(ctx, r.steps)
 	}
 	r.collectResults()
-	if err = stepErrors(r.steps); err == nil {
+	err = stepErrors(r.steps)
+	if err == nil {
 		err = r.prune(ctx)
 	}
 	err = errors.Join(err, r.recordOutcome(ctx))

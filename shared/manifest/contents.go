@@ -12,15 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// A held is an object that a deletion would take along.
-type held struct {
+// A heldObject is an object that a deletion would take along.
+type heldObject struct {
 	metav1.Object
 	id ID
 }
 
 // contents is what a namespace, or the whole cluster, holds.
 type contents struct {
-	objects []held
+	objects []heldObject
 	// complete is false if some kind could not be listed.
 	complete bool
 }
@@ -34,7 +34,7 @@ func (r *run) contentsOf(ctx context.Context, namespace string) contents {
 		})
 		var (
 			mu    sync.Mutex
-			found []held
+			found []heldObject
 		)
 		errs := inParallel(kinds, func(kind *meta.RESTMapping) error {
 			objects, err := r.instancesOf(ctx, kind, namespace)
@@ -43,30 +43,30 @@ func (r *run) contentsOf(ctx context.Context, namespace string) contents {
 			found = append(found, objects...)
 			return err
 		})
-		slices.SortFunc(found, func(a, b held) int { return compareIDs(a.id, b.id) })
+		slices.SortFunc(found, func(a, b heldObject) int { return compareIDs(a.id, b.id) })
 		return contents{objects: found, complete: complete && errors.Join(errs...) == nil}
 	}))
 	return list.(func() contents)()
 }
 
 // instancesOf lists the objects of a kind that are not being deleted already.
-func (r *run) instancesOf(ctx context.Context, kind *meta.RESTMapping, namespace string) (found []held, err error) {
+func (r *run) instancesOf(ctx context.Context, kind *meta.RESTMapping, namespace string) (found []heldObject, err error) {
 	items, err := r.client.AllMetadata(ctx, kind, namespace)
 	for _, item := range items {
 		if item.DeletionTimestamp == nil {
 			id := ID{Group: kind.Resource.Group, Kind: kind.GroupVersionKind.Kind, Namespace: item.Namespace, Name: item.Name}
-			found = append(found, held{&item, id})
+			found = append(found, heldObject{&item, id})
 		}
 	}
 	return found, err
 }
 
 // dependentsOf lists what the garbage collector deletes after a workload or a custom resource.
-func (r *run) dependentsOf(ctx context.Context, id ID, live metav1.Object) (dependents []held) {
+func (r *run) dependentsOf(ctx context.Context, id ID, live metav1.Object) (dependents []heldObject) {
 	if !id.isCustom() && !id.is("Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job") {
 		return nil
 	}
-	byOwner := map[types.UID][]held{}
+	byOwner := map[types.UID][]heldObject{}
 	for _, h := range r.contentsOf(ctx, id.Namespace).objects {
 		for _, owner := range h.GetOwnerReferences() {
 			byOwner[owner.UID] = append(byOwner[owner.UID], h)
@@ -83,7 +83,7 @@ func (r *run) dependentsOf(ctx context.Context, id ID, live metav1.Object) (depe
 }
 
 // volumeOf lists a claim's volume if that is deleted with it, and can be read.
-func (r *run) volumeOf(ctx context.Context, claim *unstructured.Unstructured) []held {
+func (r *run) volumeOf(ctx context.Context, claim *unstructured.Unstructured) []heldObject {
 	id := ID{Kind: "PersistentVolume", Name: textAt(claim.Object, "spec", "volumeName")}
 	if id.Name == "" {
 		return nil
@@ -92,13 +92,13 @@ func (r *run) volumeOf(ctx context.Context, claim *unstructured.Unstructured) []
 	if volume == nil || textAt(volume.Object, "spec", "persistentVolumeReclaimPolicy") != "Delete" {
 		return nil
 	}
-	return []held{{volume, id}}
+	return []heldObject{{volume, id}}
 }
 
 // withoutReplaceable leaves out what Kubernetes makes and removes by itself. Nobody
 // loses anything with those, and their number changes from one moment to the next.
-func withoutReplaceable(objects []held) []held {
-	return slices.DeleteFunc(slices.Clone(objects), func(h held) bool {
+func withoutReplaceable(objects []heldObject) []heldObject {
+	return slices.DeleteFunc(slices.Clone(objects), func(h heldObject) bool {
 		owner := metav1.GetControllerOf(h)
 		return h.id.is("Endpoints", "EndpointSlice", "ControllerRevision", "Lease") ||
 			h.id.is("ServiceAccount") && h.id.Name == "default" || h.id.is("ConfigMap") && h.id.Name == "kube-root-ca.crt" ||
@@ -107,7 +107,7 @@ func withoutReplaceable(objects []held) []held {
 }
 
 // countKinds returns nil for no objects.
-func countKinds(objects []held) map[string]int {
+func countKinds(objects []heldObject) map[string]int {
 	if len(objects) == 0 {
 		return nil
 	}

@@ -23,10 +23,11 @@ type expectation func(*unstructured.Unstructured) ready.Status
 func parseExpectations(texts []string) ([]expectation, error) {
 	expectations := make([]expectation, len(texts))
 	for i, text := range texts {
-		var err error
-		if expectations[i], err = parseExpectation(text); err != nil {
+		parsed, err := parseExpectation(text)
+		if err != nil {
 			return nil, fmt.Errorf("%w %q: %w", option.Advice("{wait_for} has"), text, err)
 		}
+		expectations[i] = parsed
 	}
 	return expectations, nil
 }

@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/owners"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -35,11 +39,13 @@ func parseIgnoreRule(text string) (ignoreRule, error) {
 	colon := strings.LastIndex(unbracketed, ":")
 	var err error
 	if colon >= 0 {
-		if rule.selector, err = parseSelector(text[:colon]); err != nil {
+		rule.selector, err = parseSelector(text[:colon])
+		if err != nil {
 			return rule, fmt.Errorf("%w before the colon", err)
 		}
 	}
-	if rule.path, err = fields.ParsePath(text[colon+1:]); err != nil {
+	rule.path, err = fields.ParsePath(text[colon+1:])
+	if err != nil {
 		return rule, err
 	}
 	if rule.path.EndsInList() {
@@ -59,4 +65,46 @@ func (r ignoreRule) forObject(id ID) ignoreRule {
 		r.path = r.path.Under("data")
 	}
 	return r
+}
+
+// applyBody returns the declaration for a server-side apply that leaves the ignored fields of s.live alone.
+func (s *step) applyBody() *unstructured.Unstructured {
+	if len(s.untouched) == 0 {
+		return s.desired.DeepCopy()
+	}
+	body := s.ignoring(fields.Owners{
+		Ours:   s.managers.Where(owners.Manager.IsSelf).Fields(),
+		Others: s.managers.Where(func(m owners.Manager) bool { return !m.IsSelf() }).Fields(),
+	})
+	// The body holds live values, which must not overwrite newer ones.
+	body.SetResourceVersion(s.live.GetResourceVersion())
+	return body
+}
+
+// withIgnoredFields returns the declaration with the live value of every ignored field.
+func (s *step) withIgnoredFields() map[string]any {
+	none := fieldpath.NewSet()
+	return s.ignoring(fields.Owners{Ours: none, Others: none, Sole: true}).Object
+}
+
+func (s *step) ignoring(sides fields.Owners) *unstructured.Unstructured {
+	body := s.desired.DeepCopy()
+	for _, path := range s.untouched {
+		fields.Ignore(body.Object, s.live.DeepCopy().Object, path, sides)
+	}
+	mark(body, setOf(s.desired))
+	return body
+}
+
+func (r *run) assignIgnoreRules() {
+	rules, _ := parseIgnoreRules(r.set.IgnoreFields) // Validate has checked them.
+	for _, rule := range rules {
+		matched := stepsWhere(r.steps, func(s *step) bool { return rule.selector.matches(s.id) })
+		for _, s := range matched {
+			s.ignored = append(s.ignored, rule.forObject(s.id))
+		}
+		if len(matched) == 0 && len(r.steps) > 0 {
+			r.warn("%s %q, which matches no object of the manifest", r.advise("{ignore_fields} has"), rule.text)
+		}
+	}
 }

@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// homeStep returns the step of the Namespace that holds the record, or nil.
-func (r *run) homeStep() *step {
-	if i := slices.IndexFunc(r.steps, func(s *step) bool { return s.id == namespaceID(r.set.home()) }); i >= 0 {
+// recordNamespaceStep returns the step of the Namespace that holds the record, or nil.
+func (r *run) recordNamespaceStep() *step {
+	if i := slices.IndexFunc(r.steps, func(s *step) bool { return s.id == namespaceID(r.set.recordNamespace()) }); i >= 0 {
 		return r.steps[i]
 	}
 	return nil
@@ -37,19 +37,20 @@ func (r *run) intended() map[ID]member {
 
 // checkRecordable fails if the record has no room, or no namespace to be in.
 func (r *run) checkRecordable(ctx context.Context) error {
-	if r.record.stored == nil && r.homeStep() == nil && r.set.home() != metav1.NamespaceDefault {
+	if r.record.stored == nil && r.recordNamespaceStep() == nil && r.set.recordNamespace() != metav1.NamespaceDefault {
 		namespaces := r.client.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"})
-		if _, err := namespaces.Get(ctx, r.set.home(), metav1.GetOptions{}); apierrors.IsNotFound(err) && !r.assumes("the namespace "+r.set.home()) {
-			return fmt.Errorf("namespace is %q, which does not exist; add the Namespace to the manifest, or create it first", r.set.home())
+		if _, err := namespaces.Get(ctx, r.set.recordNamespace(), metav1.GetOptions{}); apierrors.IsNotFound(err) && !r.assumes("the namespace "+r.set.recordNamespace()) {
+			return fmt.Errorf("namespace is %q, which does not exist; add the Namespace to the manifest, or create it first", r.set.recordNamespace())
 		}
 	}
 	return checkRoom(r.intended())
 }
 
 func (r *run) recordIntent(ctx context.Context) error {
-	if home := r.homeStep(); home.isNew() {
-		if r.write(ctx, []*step{home}); home.err != nil {
-			return home.err
+	if namespace := r.recordNamespaceStep(); namespace.isNew() {
+		r.write(ctx, []*step{namespace})
+		if namespace.err != nil {
+			return namespace.err
 		}
 		r.record.stored = nil // If there was one, it went with the old Namespace.
 	}

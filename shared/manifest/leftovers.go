@@ -121,8 +121,7 @@ func (left *leftovers) dropRestored(ctx context.Context, s *step, suspects []fie
 	if len(suspects) == 0 {
 		return true, nil
 	}
-	unheard := context.WithValue(ctx, serverWarnings{}, nil) // They would be about an object that nobody wants.
-	restored, err := s.replace(unheard, fields.Without(s.live.Object, suspects, left.wasDeclared), dryRun)
+	restored, err := s.replace(withoutWarnings(ctx), fields.Without(s.live.Object, suspects, left.wasDeclared), dryRun)
 	if kubeapi.IsTransient(err) || errors.Is(err, ErrUnreachable) {
 		return false, err
 	}

@@ -86,19 +86,3 @@ func guards(webhooks, custom *step) bool {
 	}
 	return false
 }
-
-func mapsAt(object map[string]any, path ...string) (found []map[string]any) {
-	value, _, _ := unstructured.NestedFieldNoCopy(object, path...)
-	list, _ := value.([]any)
-	for _, item := range list {
-		if entry, ok := item.(map[string]any); ok {
-			found = append(found, entry)
-		}
-	}
-	return found
-}
-
-func textAt(object map[string]any, path ...string) string {
-	text, _, _ := unstructured.NestedString(object, path...)
-	return text
-}

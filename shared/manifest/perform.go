@@ -38,20 +38,11 @@ func (r *Request) Options() option.Set {
 // lock.ErrHeld while someone else holds the apply lock. The other methods of
 // Cluster do not look at that lock.
 func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) {
-	var warnings []string
-	if !request.Check {
-		host, err := engine.New(request.Lock)
-		if err == nil {
-			warnings, err = host.Obey(ctx)
-		}
-		if err != nil {
-			return Report{}, err
-		}
+	warnings, err := request.obeyLock(ctx)
+	if err != nil {
+		return Report{}, err
 	}
-	var (
-		report Report
-		err    error
-	)
+	var report Report
 	switch {
 	case request.Delete:
 		report, err = c.deleteSet(ctx, request)
@@ -62,4 +53,15 @@ func (c *Cluster) Perform(ctx context.Context, request Request) (Report, error) 
 	}
 	report.Warnings = append(warnings, report.Warnings...)
 	return report, err
+}
+
+func (r Request) obeyLock(ctx context.Context) (warnings []string, err error) {
+	if r.Check {
+		return nil, nil
+	}
+	host, err := engine.New(r.Lock)
+	if err != nil {
+		return nil, err
+	}
+	return host.Obey(ctx)
 }

@@ -30,7 +30,7 @@ func (r *run) plan(ctx context.Context) error {
 	for _, steps := range inStages(reachable, func(s *step) stage { return min(s.stage, stageFoundations+1) }) {
 		errs := untilDone(ctx, r, steps, func(s *step) error {
 			seen, known := listed[s.id]
-			return r.planStep(r.about(ctx, s), s, seen, known)
+			return r.planStep(r.warningAbout(ctx, s), s, seen, known)
 		})
 		for i, s := range steps {
 			s.fail(errs[i])
@@ -42,7 +42,7 @@ func (r *run) plan(ctx context.Context) error {
 			return stepErrors(r.steps)
 		}
 	}
-	return r.refuseStranger(ctx)
+	return r.refuseUnrelatedManifest(ctx)
 }
 
 // list observes the steps that share a kind and a namespace with one call for each such group.
@@ -95,7 +95,7 @@ func (r *run) planStep(ctx context.Context, s *step, seen metav1.Object, known b
 		// Anything that exists now is about to go with its terminating parent.
 		s.verdict = verdict{action: Created, tentative: s.seen != nil || !known}
 		if r.dryRun && !s.crd.isChanging() {
-			return r.rehearseElsewhere(ctx, s)
+			return r.dryCreateElsewhere(ctx, s)
 		}
 		return nil
 	}
@@ -106,7 +106,7 @@ func (r *run) planStep(ctx context.Context, s *step, seen metav1.Object, known b
 	}
 	switch {
 	case err == nil && s.action == Created && r.dryRun && s.seen == nil:
-		return r.rehearseCreate(ctx, s)
+		return r.dryCreate(ctx, s)
 	case kubeapi.IsWebhookDown(err) && r.dryRun:
 		return final{err}
 	case kubeapi.IsWebhookDown(err):

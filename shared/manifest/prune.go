@@ -13,7 +13,7 @@ import (
 // those that hold something that is still wanted, one such object.
 func (r *run) departed() (departed []member, needed map[ID]ID) {
 	wanted := map[ID]bool{}
-	needed = map[ID]ID{namespaceID(r.set.home()): r.set.Record()}
+	needed = map[ID]ID{namespaceID(r.set.recordNamespace()): r.set.Record()}
 	for _, s := range r.steps {
 		wanted[s.id] = true
 		needed[namespaceID(s.id.Namespace)] = s.id
@@ -68,9 +68,9 @@ func (r *run) carryOver(ctx context.Context) error {
 	}))
 }
 
-// refuseStranger stops a manifest that looks like that of another set, as the
+// refuseUnrelatedManifest stops a manifest that looks like that of another set, as the
 // staging overlay under production's name does, before it costs data.
-func (r *run) refuseStranger(ctx context.Context) error {
+func (r *run) refuseUnrelatedManifest(ctx context.Context) error {
 	departed, _ := r.departed()
 	if r.set.Takeover || !r.set.prunes() || len(departed) == 0 || len(departed) < len(r.members) {
 		return nil
@@ -81,7 +81,7 @@ func (r *run) refuseStranger(ctx context.Context) error {
 		if d.err != nil && d.holdsData() {
 			return fmt.Errorf("cannot tell whether %s would be deleted: %w", d.ID, d.err)
 		}
-		if d.fate == fateDeleted && (d.holdsData() || slices.ContainsFunc(d.along, func(h held) bool { return h.id.holdsData() })) {
+		if d.fate == fateDeleted && (d.holdsData() || slices.ContainsFunc(d.along, func(h heldObject) bool { return h.id.holdsData() })) {
 			lost = append(lost, d.String())
 		}
 	}

@@ -95,7 +95,7 @@ func (c *Cluster) listRecords(ctx context.Context, namespace string) ([]*record,
 }
 
 func (c *Cluster) loadRecord(ctx context.Context, set SetID) (*record, error) {
-	configMaps := c.client.Resource(configMapResource).Namespace(set.home())
+	configMaps := c.client.Resource(configMapResource).Namespace(set.recordNamespace())
 	found := &record{set: set, configMaps: configMaps, members: map[ID]member{}}
 	stored, err := configMaps.Get(ctx, set.Record().Name, metav1.GetOptions{})
 	switch {

@@ -41,8 +41,8 @@ func checkRoom(members map[ID]member) error {
 	return nil
 }
 
-// fitted shortens the lists of fields if the record has no room for them all.
-func fitted(members map[ID]member) map[ID]member {
+// fitToRecord shortens the lists of fields if the record has no room for them all.
+func fitToRecord(members map[ID]member) map[ID]member {
 	const keyBytes = len(`,"fields":""`)
 	fit := maps.Clone(members)
 	if len(encodeMembers(members)) <= maxRecordBytes {
@@ -62,7 +62,7 @@ func fitted(members map[ID]member) map[ID]member {
 
 // save stores the members, unless another run has changed them since they were read.
 func (r *record) save(ctx context.Context, members map[ID]member) error {
-	members = fitted(members)
+	members = fitToRecord(members)
 	if r.stored != nil && maps.Equal(members, r.members) {
 		return nil
 	}

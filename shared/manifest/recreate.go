@@ -23,7 +23,7 @@ type recreation struct {
 	// orphan leaves the object's dependents in place, because some hold data.
 	orphan bool
 	// along is what goes with the object. Under orphan, these are Pods, which the run deletes itself.
-	along []held
+	along []heldObject
 }
 
 // judgeInvalid handles an update that the server calls invalid. If the bare
@@ -73,13 +73,13 @@ func (r *run) judgeImmutable(ctx context.Context, s *step, invalid error, paths 
 
 func (r *run) planRecreation(ctx context.Context, s *step) *recreation {
 	along := r.dependentsOf(ctx, s.id, s.live)
-	holdsData := slices.ContainsFunc(along, func(h held) bool { return h.id.holdsData() || keepMark(h) != "" })
+	holdsData := slices.ContainsFunc(along, func(h heldObject) bool { return h.id.holdsData() || keepMark(h) != "" })
 	if !holdsData && !s.id.is("StatefulSet") {
 		return &recreation{along: withoutReplaceable(along)}
 	}
 	// Pods that a new selector misses would hold the names that the new StatefulSet needs.
-	strays := slices.DeleteFunc(along, func(h held) bool { return !s.id.is("StatefulSet") || !h.id.is("Pod") || selects(s.desired, h) })
-	return &recreation{orphan: true, along: strays}
+	unselected := slices.DeleteFunc(along, func(h heldObject) bool { return !s.id.is("StatefulSet") || !h.id.is("Pod") || selects(s.desired, h) })
+	return &recreation{orphan: true, along: unselected}
 }
 
 func selects(workload *unstructured.Unstructured, pod metav1.Object) bool {
@@ -103,8 +103,8 @@ func (r *run) deleteForRecreation(ctx context.Context, s *step) error {
 	return waitingFor("it is being deleted, to be created again")
 }
 
-// deleteStrays runs between the deletion and the creation.
-func (r *run) deleteStrays(ctx context.Context, s *step) error {
+// deleteUnselectedPods runs between the deletion and the creation.
+func (r *run) deleteUnselectedPods(ctx context.Context, s *step) error {
 	if s.recreation == nil || !s.recreation.orphan {
 		return nil
 	}

@@ -33,7 +33,7 @@ type removal struct {
 	fate fate
 	// note is the reason to keep or spare it, or a caveat about along.
 	note  string
-	along []held
+	along []heldObject
 	// deleted is set once the server has accepted the deletion.
 	deleted bool
 	err     error
@@ -138,11 +138,11 @@ func (r *run) guard(ctx context.Context, d *removal, l leaving) error {
 	if err != nil {
 		return fmt.Errorf("cannot tell what it holds: %w", err)
 	}
-	d.along = slices.DeleteFunc(along, func(h held) bool {
+	d.along = slices.DeleteFunc(along, func(h heldObject) bool {
 		isAnotherSets := setOf(h).Name != "" && !r.owns(h) || h.GetLabels()[recordLabel] != ""
 		return l.accounted[h.id] || neighbour != "" && isAnotherSets && keepMark(h) == ""
 	})
-	switch marked := slices.IndexFunc(d.along, func(h held) bool { return keepMark(h) != "" }); {
+	switch marked := slices.IndexFunc(d.along, func(h heldObject) bool { return keepMark(h) != "" }); {
 	case marked >= 0:
 		return spare("deleting %s would delete %s, which is marked %s", d.ID, d.along[marked].id, keepMark(d.along[marked]))
 	case d.isCRD() && !r.set.Cascade && !complete:
@@ -160,7 +160,7 @@ func (d *removal) holds(other ID) bool {
 	return d.ID == namespaceID(other.Namespace) || d.isCRD() && definedKind(d.live.Object) == schema.GroupKind{Group: other.Group, Kind: other.Kind}
 }
 
-func (r *run) takenAlong(ctx context.Context, d *removal) (along []held, complete bool, err error) {
+func (r *run) takenAlong(ctx context.Context, d *removal) (along []heldObject, complete bool, err error) {
 	switch {
 	case d.is("Namespace"):
 		found := r.contentsOf(ctx, d.Name)

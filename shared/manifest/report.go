@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -162,13 +163,8 @@ func (c FieldChange) String() string {
 	if c.Before == "" && c.After == "" {
 		return c.Path
 	}
-	side := func(value string) string {
-		if value == "" {
-			return "(absent)"
-		}
-		return value
-	}
-	return c.Path + ": " + side(c.Before) + " -> " + side(c.After)
+	const absent = "(absent)"
+	return c.Path + ": " + cmp.Or(c.Before, absent) + " -> " + cmp.Or(c.After, absent)
 }
 
 func describeChanges(id ID, changes []fields.Change, showValues bool) []FieldChange {

@@ -128,19 +128,6 @@ func (r *run) namespaceFor(declared ID, mapping *meta.RESTMapping) string {
 	return cmp.Or(declared.Namespace, r.set.Namespace, r.contextNamespace, metav1.NamespaceDefault)
 }
 
-func (r *run) assignIgnoreRules() {
-	rules, _ := parseIgnoreRules(r.set.IgnoreFields) // Validate has checked them.
-	for _, rule := range rules {
-		matched := stepsWhere(r.steps, func(s *step) bool { return rule.selector.matches(s.id) })
-		for _, s := range matched {
-			s.ignored = append(s.ignored, rule.forObject(s.id))
-		}
-		if len(matched) == 0 && len(r.steps) > 0 {
-			r.warn("%s %q, which matches no object of the manifest", r.advise("{ignore_fields} has"), rule.text)
-		}
-	}
-}
-
 func (r *run) warnOfUnknownRecreations() {
 	for _, text := range r.set.RecreateOnly {
 		want, _ := parseSelector(text) // Validate has checked it.
@@ -148,27 +135,4 @@ func (r *run) warnOfUnknownRecreations() {
 			r.warn("%s %q, which matches no object of the manifest", r.advise("{recreate_only} has"), text)
 		}
 	}
-}
-
-func definedKind(crd map[string]any) schema.GroupKind {
-	return schema.GroupKind{Group: textAt(crd, "spec", "group"), Kind: textAt(crd, "spec", "names", "kind")}
-}
-
-// definedMapping returns the mapping that a CRD will bring for a kind, or nil.
-func definedMapping(crd map[string]any, kind schema.GroupVersionKind) *meta.RESTMapping {
-	for _, version := range mapsAt(crd, "spec", "versions") {
-		if version["name"] != kind.Version || version["served"] != true {
-			continue
-		}
-		mapping := &meta.RESTMapping{
-			Resource:         kind.GroupVersion().WithResource(textAt(crd, "spec", "names", "plural")),
-			GroupVersionKind: kind,
-			Scope:            meta.RESTScopeNamespace,
-		}
-		if textAt(crd, "spec", "scope") == "Cluster" {
-			mapping.Scope = meta.RESTScopeRoot
-		}
-		return mapping
-	}
-	return nil
 }

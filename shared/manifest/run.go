@@ -62,12 +62,14 @@ func (c *Cluster) start(ctx context.Context, set Set, dryRun bool) (context.Cont
 	ctx, r := c.newRun(ctx, set)
 	r.dryRun = dryRun
 	var err error
-	if r.record, err = c.loadRecord(ctx, set.SetID); err != nil {
+	r.record, err = c.loadRecord(ctx, set.SetID)
+	if err != nil {
 		return nil, nil, err
 	}
 	r.existed = r.record.stored != nil
 	if from := set.RenamedFrom; from != nil && from.Record() != set.Record() {
-		if r.former, err = c.loadRecord(ctx, *from); err != nil {
+		r.former, err = c.loadRecord(ctx, *from)
+		if err != nil {
 			return nil, nil, err
 		}
 		if set.CreateOnly && len(r.former.members) > 0 {
@@ -84,33 +86,6 @@ func (r *run) report() Report {
 	return Report{Results: r.results, Warnings: slices.Compact(r.warnings), Advice: r.advice, Missing: r.missing, SetExisted: r.existed}
 }
 
-func (r *run) warn(format string, args ...any) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
-}
-
-// advise notes that a warning holds this advice, and returns it.
-func (r *run) advise(advice option.Advice) option.Advice {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !slices.Contains(r.advice, advice) {
-		r.advice = append(r.advice, advice)
-	}
-	return advice
-}
-
-// assumes reports whether the run may go on without something that is missing, and warns if so.
-func (r *run) assumes(missing string) bool {
-	warning := missing + " does not exist; an earlier step has to create it"
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.lenient && !slices.Contains(r.missing, warning) {
-		r.warnings, r.missing = append(r.warnings, warning), append(r.missing, warning)
-	}
-	return r.lenient
-}
-
 // advance counts finished objects and reports the latest activity.
 func (r *run) advance(finished int, format string, args ...any) {
 	if r.set.Progress == nil {
@@ -121,13 +96,4 @@ func (r *run) advance(finished int, format string, args ...any) {
 	r.progress.Done += finished
 	r.progress.Activity = fmt.Sprintf(format, args...)
 	r.set.Progress(r.progress)
-}
-
-// serverWarnings passes the server's warnings to the function in the request's context.
-type serverWarnings struct{}
-
-func (serverWarnings) HandleWarningHeaderWithContext(ctx context.Context, _ int, _, text string) {
-	if warn, ok := ctx.Value(serverWarnings{}).(func(string)); ok {
-		warn(text)
-	}
 }

@@ -35,18 +35,18 @@ type SetID struct {
 }
 
 // String returns namespace/name.
-func (id SetID) String() string { return id.home() + "/" + id.Name }
+func (id SetID) String() string { return id.recordNamespace() + "/" + id.Name }
 
-func (id SetID) home() string { return cmp.Or(id.Namespace, metav1.NamespaceDefault) }
+func (id SetID) recordNamespace() string { return cmp.Or(id.Namespace, metav1.NamespaceDefault) }
 
 // Record identifies the ConfigMap that lists the set's members.
 func (id SetID) Record() ID {
-	return ID{Kind: "ConfigMap", Namespace: id.home(), Name: recordPrefix + id.Name}
+	return ID{Kind: "ConfigMap", Namespace: id.recordNamespace(), Name: recordPrefix + id.Name}
 }
 
 func (id SetID) marks(object metav1.Object) bool {
 	owner := setOf(object)
-	return owner.Name == id.Name && owner.home() == id.home()
+	return owner.Name == id.Name && owner.recordNamespace() == id.recordNamespace()
 }
 
 // setOf returns the set whose marker the object carries, or one without a name.
@@ -116,7 +116,7 @@ func (s Set) Validate() error {
 		problems = append(problems, fmt.Errorf(
 			`name is %q; expected at most 63 lower-case letters, digits, "-" and ".", with a letter or digit at each end`, s.Name))
 	}
-	if reasons := validation.IsDNS1123Label(s.home()); len(reasons) > 0 {
+	if reasons := validation.IsDNS1123Label(s.recordNamespace()); len(reasons) > 0 {
 		problems = append(problems, fmt.Errorf("namespace is %q: %s", s.Namespace, strings.Join(reasons, "; ")))
 	}
 	if s.Timeout < 0 {

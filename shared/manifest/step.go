@@ -1,11 +1,6 @@
 package manifest
 
 import (
-	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -108,67 +103,8 @@ func stepsWhere(steps []*step, keep func(*step) bool) []*step {
 	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !keep(s) })
 }
 
-// about returns a context whose requests' warnings are reported for the step.
-func (r *run) about(ctx context.Context, s *step) context.Context {
-	return context.WithValue(ctx, serverWarnings{}, func(text string) { r.warn("%s: %s", s.id, s.redact(text)) })
-}
-
-// digest identifies what the manifest wants of the object. The key is the live
-// object's UID, so that someone who can read the record but not the object
-// cannot test guesses at its values.
-func (s *step) digest() string {
-	var key []byte
-	if !s.expires() {
-		key = []byte(s.seen.GetUID())
-	}
-	mac := hmac.New(sha256.New, key)
-	_ = json.NewEncoder(mac).Encode(s.desired.Object) // The server or the reader has accepted it as JSON.
-	for _, rule := range s.ignored {
-		fmt.Fprintln(mac, rule.text)
-	}
-	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:16])
-}
-
 // expires reports whether the object deletes itself once its work is done.
 func (s *step) expires() bool {
 	ttl, _, _ := unstructured.NestedFieldNoCopy(s.desired.Object, "spec", "ttlSecondsAfterFinished")
 	return s.id.is("Job") && ttl != nil
-}
-
-// desiredState returns what is sent to the server for a declared object.
-func desiredState(object Object, id ID, set SetID) *unstructured.Unstructured {
-	desired := (&unstructured.Unstructured{Object: object.Content}).DeepCopy()
-	fields.StripServerSet(desired.Object)
-	desired.SetNamespace(id.Namespace)
-	unstructured.RemoveNestedField(desired.Object, "metadata", "annotations", owners.LastApplied)
-	mark(desired, set)
-
-	if id.is("ClusterRole") && desired.Object["aggregationRule"] != nil {
-		delete(desired.Object, "rules") // A controller fills them in.
-	}
-	// The server stores stringData as data, so a key that left it would never be removed.
-	if plain, ok := desired.Object["stringData"].(map[string]any); ok && id.is("Secret") {
-		data := childMap(desired.Object, "data")
-		for key, value := range plain {
-			text, _ := value.(string)
-			data[key] = base64.StdEncoding.EncodeToString([]byte(text))
-		}
-		delete(desired.Object, "stringData")
-	}
-	return desired
-}
-
-func mark(object *unstructured.Unstructured, set SetID) {
-	labels := childMap(childMap(object.Object, "metadata"), "labels")
-	labels[setLabel], labels[setNamespaceLabel] = set.Name, set.home()
-}
-
-// childMap returns the map under key, which it adds if there is none.
-func childMap(parent map[string]any, key string) map[string]any {
-	child, ok := parent[key].(map[string]any)
-	if !ok {
-		child = map[string]any{}
-		parent[key] = child
-	}
-	return child
 }

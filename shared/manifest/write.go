@@ -43,7 +43,7 @@ func (r *run) hasUnservedObjects(crd *step) bool {
 func (r *run) write(ctx context.Context, steps []*step) {
 	started := time.Now()
 	errs := untilDone(ctx, r, steps, func(s *step) error {
-		err := r.writeStep(r.about(ctx, s), s)
+		err := r.writeStep(r.warningAbout(ctx, s), s)
 		if err == nil {
 			s.done = true
 			r.advance(1, "%s %s", s.action, s.id)
@@ -128,7 +128,7 @@ func (r *run) judgeAgain(ctx context.Context, s *step) (landed bool, err error) 
 }
 
 func (r *run) createObject(ctx context.Context, s *step) (err error) {
-	if err := r.deleteStrays(ctx, s); err != nil {
+	if err := r.deleteUnselectedPods(ctx, s); err != nil {
 		return err
 	}
 	var created *unstructured.Unstructured

@@ -72,7 +72,7 @@ func (s Source) build() ([]byte, error) {
 	building.Lock()
 	defer building.Unlock()
 	built, err := krusty.MakeKustomizer(options).Run(files, s.Dir)
-	if err = cmp.Or(files.refusal, err); err != nil {
+	if err := cmp.Or(files.refusal, err); err != nil {
 		return nil, err
 	}
 	return built.AsYaml()

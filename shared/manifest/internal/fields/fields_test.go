@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
 // object reads JSON that is written with single quotes.
@@ -49,6 +50,15 @@ func TestParsePathRefusesMalformedPaths(t *testing.T) {
 	}
 }
 
+func fieldSet(t *testing.T, text string) *fieldpath.Set {
+	t.Helper()
+	set := fieldpath.NewSet()
+	if err := set.FromJSON(strings.NewReader(strings.ReplaceAll(text, "'", `"`))); err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
 func TestIgnore(t *testing.T) {
 	const container = `{'f:l': {'k:{\'name\':\'b\'}': {'f:v': {}}}}`
 	for name, c := range map[string]struct{ path, desired, live, ours, others, want string }{
@@ -70,7 +80,7 @@ func TestIgnore(t *testing.T) {
 			t.Fatal(err)
 		}
 		desired := object(t, c.desired)
-		Ignore(desired, object(t, c.live), path, Owners{Ours: []Owner{object(t, c.ours)}, Others: []Owner{object(t, c.others)}})
+		Ignore(desired, object(t, c.live), path, Owners{Ours: fieldSet(t, c.ours), Others: fieldSet(t, c.others)})
 		if diff := cmp.Diff(object(t, c.want), desired); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

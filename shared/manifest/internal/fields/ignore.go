@@ -1,20 +1,25 @@
 package fields
 
-import (
-	"encoding/json"
-	"fmt"
-	"strings"
-)
+import "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-// An Owner is one entry of an object's managedFields, in the FieldsV1 format.
-// Nil owns nothing.
-type Owner map[string]any
-
-// Owners splits an object's field managers into the caller and everyone else.
+// Owners splits the fields that an object's managers own between the caller and everyone else.
 type Owners struct {
-	Ours, Others []Owner
+	Ours, Others *fieldpath.Set
 	// Sole makes the caller the only owner of every field, as it is for a write that replaces the object.
 	Sole bool
+}
+
+func (o Owners) inField(field fieldpath.PathElement) Owners {
+	return Owners{o.Ours.WithPrefix(field), o.Others.WithPrefix(field), o.Sole}
+}
+
+func (o Owners) inItem(item any) Owners {
+	return Owners{o.Ours.WithPrefix(elementFor(item, o.Ours)), o.Others.WithPrefix(elementFor(item, o.Others)), o.Sole}
+}
+
+// ownsAnyOf reports whether the set has the field, or something inside it.
+func ownsAnyOf(set *fieldpath.Set, field fieldpath.PathElement) bool {
+	return set.Members.Has(field) || !set.WithPrefix(field).Empty()
 }
 
 // Ignore edits desired so that applying it leaves the fields at path as they
@@ -25,21 +30,22 @@ type Owners struct {
 // The path must end in a key. Parts of desired that live lacks are left as declared.
 func Ignore(desired, live map[string]any, path Path, owners Owners) {
 	key := path[0].key
-	owners = owners.field(key)
+	field := fieldpath.FieldNameElement(key)
 	liveValue, exists := live[key]
 	_, declared := desired[key]
 
 	switch {
 	case len(path) > 1 && declared:
-		ignoreWithin(desired[key], liveValue, path[1:], owners)
+		ignoreWithin(desired[key], liveValue, path[1:], owners.inField(field))
 	case len(path) > 1:
 		child := map[string]any{}
-		if ignoreWithin(child, liveValue, path[1:], owners); len(child) > 0 {
+		ignoreWithin(child, liveValue, path[1:], owners.inField(field))
+		if len(child) > 0 {
 			desired[key] = child
 		}
-	case !exists, len(owners.Others) > 0 && isScalar(liveValue):
+	case !exists, ownsAnyOf(owners.Others, field) && isScalar(liveValue):
 		delete(desired, key)
-	case declared, owners.Sole, len(owners.Ours) > 0:
+	case declared, owners.Sole, ownsAnyOf(owners.Ours, field):
 		desired[key] = liveValue
 	}
 }
@@ -55,7 +61,7 @@ func ignoreWithin(desired, live any, path Path, owners Owners) {
 		liveList, _ := live.([]any)
 		for i, item := range desired {
 			if liveItem := counterpart(liveList, i, item); liveItem != nil && path[0].selects(i, item) {
-				ignoreWithin(item, liveItem, path[1:], owners.item(liveItem))
+				ignoreWithin(item, liveItem, path[1:], owners.inItem(liveItem))
 			}
 		}
 	}
@@ -74,39 +80,4 @@ func isScalar(value any) bool {
 		return false
 	}
 	return true
-}
-
-func (o Owners) field(key string) Owners {
-	return o.descend(func(member string) bool { return member == "f:"+key })
-}
-
-func (o Owners) item(item any) Owners {
-	entry, _ := item.(map[string]any)
-	return o.descend(func(member string) bool {
-		encoded, keyed := strings.CutPrefix(member, "k:")
-		var keys map[string]json.RawMessage
-		if !keyed || json.Unmarshal([]byte(encoded), &keys) != nil {
-			return false
-		}
-		for key, value := range keys {
-			if strings.Trim(string(value), `"`) != fmt.Sprint(entry[key]) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-func (o Owners) descend(matches func(member string) bool) Owners {
-	children := func(owners []Owner) (found []Owner) {
-		for _, owner := range owners {
-			for member, child := range owner {
-				if child, ok := child.(map[string]any); ok && matches(member) {
-					found = append(found, child)
-				}
-			}
-		}
-		return found
-	}
-	return Owners{children(o.Ours), children(o.Others), o.Sole}
 }

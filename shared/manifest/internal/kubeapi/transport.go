@@ -89,7 +89,8 @@ func (t transport) attempt(original *http.Request, b *budget) (*http.Response, e
 	request := original.WithContext(ctx)
 	if original.GetBody != nil {
 		var err error
-		if request.Body, err = original.GetBody(); err != nil {
+		request.Body, err = original.GetBody()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/fields"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/owners"
 )
@@ -64,48 +63,11 @@ func (s *step) replace(ctx context.Context, content map[string]any, dryRun []str
 	})
 }
 
-// applyBody returns the declaration for a server-side apply that leaves the ignored fields of s.live alone.
-func (s *step) applyBody() *unstructured.Unstructured {
-	if len(s.untouched) == 0 {
-		return s.desired.DeepCopy()
-	}
-	var sides fields.Owners
-	for _, manager := range s.managers {
-		var owner fields.Owner
-		if manager.FieldsV1 == nil || json.NewDecoder(manager.FieldsV1.GetRawReader()).Decode(&owner) != nil {
-			continue
-		}
-		if manager.IsSelf() {
-			sides.Ours = append(sides.Ours, owner)
-		} else {
-			sides.Others = append(sides.Others, owner)
-		}
-	}
-	body := s.ignoring(sides)
-	// The body holds live values, which must not overwrite newer ones.
-	body.SetResourceVersion(s.live.GetResourceVersion())
-	return body
-}
-
-// withIgnoredFields returns the declaration with the live value of every ignored field.
-func (s *step) withIgnoredFields() map[string]any {
-	return s.ignoring(fields.Owners{Sole: true}).Object
-}
-
-func (s *step) ignoring(sides fields.Owners) *unstructured.Unstructured {
-	body := s.desired.DeepCopy()
-	for _, path := range s.untouched {
-		fields.Ignore(body.Object, s.live.DeepCopy().Object, path, sides)
-	}
-	mark(body, setOf(s.desired))
-	return body
-}
-
 // relabel gives an object the marker of a set or, for nil, none.
 func relabel(ctx context.Context, objects dynamic.ResourceInterface, live metav1.Object, set *SetID) error {
 	labels := map[string]any{setLabel: nil, setNamespaceLabel: nil}
 	if set != nil {
-		labels[setLabel], labels[setNamespaceLabel] = set.Name, set.home()
+		labels[setLabel], labels[setNamespaceLabel] = set.Name, set.recordNamespace()
 	}
 	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"labels": labels, "resourceVersion": live.GetResourceVersion()}})
 	if err == nil {

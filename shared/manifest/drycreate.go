@@ -10,10 +10,10 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/manifest/internal/kubeapi"
 )
 
-// rehearseCreate lets a plan find what the server would refuse. Admission can
+// dryCreate lets a plan find what the server would refuse. Admission can
 // also refuse for want of something that an earlier stage brings, such as a
 // Pod's ServiceAccount, so that is only a warning.
-func (r *run) rehearseCreate(ctx context.Context, s *step) error {
+func (r *run) dryCreate(ctx context.Context, s *step) error {
 	_, err := s.applyNew(ctx, dryRun, true)
 	switch {
 	case err == nil, kubeapi.IsNamespaceMissing(err) && r.assumes("the namespace "+s.id.Namespace):
@@ -29,13 +29,12 @@ func (r *run) rehearseCreate(ctx context.Context, s *step) error {
 	return err
 }
 
-// rehearseElsewhere finds misspelt fields in an object whose Namespace is still
+// dryCreateElsewhere finds misspelt fields in an object whose Namespace is still
 // to come. Nothing else that the server says about another namespace counts.
-func (r *run) rehearseElsewhere(ctx context.Context, s *step) error {
+func (r *run) dryCreateElsewhere(ctx context.Context, s *step) error {
 	moved := s.desired.DeepCopy()
 	moved.SetNamespace(metav1.NamespaceDefault)
-	unheard := context.WithValue(ctx, serverWarnings{}, nil)
-	if _, err := create(unheard, r.client.Objects(s.mapping, metav1.NamespaceDefault), moved, dryRun); kubeapi.IsMalformed(err) {
+	if _, err := create(withoutWarnings(ctx), r.client.Objects(s.mapping, metav1.NamespaceDefault), moved, dryRun); kubeapi.IsMalformed(err) {
 		return err
 	}
 	return nil
