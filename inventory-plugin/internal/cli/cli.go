@@ -2,17 +2,13 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // errFindings ends a command that has printed findings or differences.
@@ -46,70 +42,12 @@ func Run(ctx context.Context, version string, args []string, stdout, stderr io.W
 	}
 }
 
-// canonicalFlag accepts the other spellings that ansible-inventory has.
-func canonicalFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-	switch name {
-	case "inventory-file":
-		return "inventory"
-	case "vault-pass-file":
-		return "vault-password-file"
-	case "ask-vault-pass":
-		return "ask-vault-password"
-	}
-	return pflag.NormalizedName(name)
-}
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	chosen  *string
-	options []string
-}
-
-func (c choice) String() string { return *c.chosen }
-func (c choice) Type() string   { return strings.Join(c.options, "|") }
-
-func (c choice) Set(word string) error {
-	if !slices.Contains(c.options, word) {
-		return fmt.Errorf("expected one of %s", strings.Join(c.options, ", "))
-	}
-	*c.chosen = word
-	return nil
-}
-
-func addChoice(cmd *cobra.Command, chosen *string, name, usage string, options ...string) {
-	cmd.Flags().Var(choice{chosen, options}, name, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(options, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-// expect checks the number of arguments, and shows the usage line if it is wrong.
-func expect(least, most int) cobra.PositionalArgs {
+// argCount checks the number of arguments, and shows the usage line if it is wrong.
+func argCount(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
 			return fmt.Errorf("usage: %s", cmd.UseLine())
 		}
 		return nil
 	}
-}
-
-// printList prints a line an item, or one JSON object with the items under key.
-func printList[T fmt.Stringer](cmd *cobra.Command, asJSON bool, key string, items []T) error {
-	if asJSON {
-		return printJSON(cmd, map[string][]T{key: append([]T{}, items...)})
-	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	for _, item := range items {
-		fmt.Fprintln(out, strings.TrimSuffix(item.String(), "\n"))
-	}
-	return out.Flush()
-}
-
-func printJSON(cmd *cobra.Command, v any) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
-}
-
-func warn(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintf(cmd.ErrOrStderr(), "warning: "+format+"\n", args...)
 }

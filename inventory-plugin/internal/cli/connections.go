@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
@@ -30,7 +26,7 @@ or the setting of Ansible's that each comes from. This is what ` + "`ensure -i`"
 
 It fails if there is no host, or if a part of --limit matches nothing.`,
 		Example: "  ensure-inventory connections -i inventory/ --limit web1",
-		Args:    expect(0, 0),
+		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			inv, err := in.open(cmd)
 			if err != nil {
@@ -56,30 +52,4 @@ It fails if there is no host, or if a part of --limit matches nothing.`,
 	addSecretsFlag(cmd, &mask)
 	cmd.Flags().StringVarP(&limit, "limit", "l", "", "list only the hosts of this `pattern`")
 	return cmd
-}
-
-// limitExactly is limit for hosts that will be worked on, where a misspelt name must neither drop a host nor let one in.
-func (inv *inventory) limitExactly(limit string) ([]*model.Host, error) {
-	terms, err := model.SplitLimit(limit)
-	if err != nil {
-		return nil, err
-	}
-	if limit != "" && len(terms) == 0 {
-		return nil, fmt.Errorf("--limit %q names no host", limit)
-	}
-	selection, err := model.Select(inv.Inventory, terms)
-	implicit := slices.IndexFunc(selection.Hosts, func(h *model.Host) bool { return len(h.Groups) == 0 })
-	switch {
-	case err != nil:
-		return nil, err
-	case len(inv.Hosts) == 0:
-		return nil, errors.New("the inventory has no host")
-	case len(selection.Unmatched) > 0:
-		return nil, fmt.Errorf("--limit: the pattern %s matches no host or group%s", selection.Unmatched[0], inv.hint(selection.Unmatched[0]))
-	case implicit >= 0:
-		return nil, fmt.Errorf("--limit: the inventory has no host %s", selection.Hosts[implicit].Name)
-	case len(selection.Hosts) == 0:
-		return nil, fmt.Errorf("--limit %s leaves no host", limit)
-	}
-	return selection.Hosts, nil
 }

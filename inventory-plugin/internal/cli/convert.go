@@ -56,7 +56,7 @@ touched, and apply to the result as before.`,
 			}
 			if output == "" {
 				result.Text = string(text)
-			} else if err := create(output, text, fromVault(inv.Inventory)); err != nil {
+			} else if err := createFile(output, text, fromVault(inv.Inventory)); err != nil {
 				return fmt.Errorf("--output: %w", err)
 			}
 			if asJSON {
@@ -74,8 +74,8 @@ touched, and apply to the result as before.`,
 	return cmd
 }
 
-// create writes a new file whole, or leaves none.
-func create(path string, text []byte, private bool) error {
+// createFile writes a new file whole, or leaves none.
+func createFile(path string, text []byte, private bool) error {
 	mode := os.FileMode(0o666)
 	if private {
 		mode = 0o600

@@ -21,7 +21,7 @@ compared as each host ends up with them, so moving one without changing its
 effect is no difference. It exits 3 if there is one.`,
 		Example: `  ensure-inventory diff hosts.ini hosts.yml
   ensure-inventory diff ../main/inventory inventory --json`,
-		Args: expect(2, 2),
+		Args: argCount(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var sides [2]inspect.Side
 			for i, path := range args {
@@ -35,10 +35,7 @@ effect is no difference. It exits 3 if there is one.`,
 				sides[i] = inspect.Side{Inventory: inv.Inventory, Vars: inv.vars}
 			}
 			changes := inspect.Compare(sides[0], sides[1], mask)
-			if err := printList(cmd, asJSON, "changes", changes); err != nil || len(changes) == 0 {
-				return err
-			}
-			return errFindings
+			return printFindings(cmd, asJSON, "changes", changes)
 		},
 	}
 	in.addVarsFlags(cmd)

@@ -11,10 +11,6 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
 )
 
-func addSecretsFlag(cmd *cobra.Command, mask *model.Mask) {
-	cmd.Flags().BoolVar(&mask.Reveal, "show-secrets", false, "show values that come from a vault file or look like credentials")
-}
-
 func newExplain(calledAs string) *cobra.Command {
 	in := readFlags{calledAs: calledAs}
 	var (
@@ -29,7 +25,7 @@ func newExplain(calledAs string) *cobra.Command {
 that set it. Below it is each value that it overrides, with the reason.`,
 		Example: `  ensure-inventory explain web1 http_port -i inventory/
   ensure-inventory explain web1 -i inventory/ --role roles/nginx`,
-		Args: expect(1, 2),
+		Args: argCount(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			in.completing = true
 			if inv, err := in.open(cmd); err == nil && len(args) == 0 {
@@ -42,13 +38,14 @@ that set it. Below it is each value that it overrides, with the reason.`,
 			if err != nil {
 				return err
 			}
-			steps, err := trace(cmd, inv, args[0], roleDirs)
+			steps, err := traceHost(cmd, inv, args[0], roleDirs)
 			if err != nil {
 				return err
 			}
 			variables := inspect.Explain(steps, inv.combiner(), mask)
 			if len(args) == 2 {
-				if variables, err = only(variables, args[0], args[1]); err != nil {
+				variables, err = pickVariable(variables, args[0], args[1])
+				if err != nil {
 					return err
 				}
 			}
@@ -63,7 +60,7 @@ that set it. Below it is each value that it overrides, with the reason.`,
 	return cmd
 }
 
-func trace(cmd *cobra.Command, inv *inventory, name string, roleDirs []string) ([]precedence.Step, error) {
+func traceHost(cmd *cobra.Command, inv *inventory, name string, roleDirs []string) ([]precedence.Step, error) {
 	host, err := inv.oneHost(name)
 	if err != nil {
 		return nil, err
@@ -73,7 +70,8 @@ func trace(cmd *cobra.Command, inv *inventory, name string, roleDirs []string) (
 		if err := requireFolder("--role", dir); err != nil {
 			return nil, err
 		}
-		if roles[i], err = inv.vars.LoadRole(dir); err != nil {
+		roles[i], err = inv.vars.LoadRole(dir)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +81,7 @@ func trace(cmd *cobra.Command, inv *inventory, name string, roleDirs []string) (
 	return inv.vars.Trace(host, roles), nil
 }
 
-func only(variables []inspect.Variable, host, name string) ([]inspect.Variable, error) {
+func pickVariable(variables []inspect.Variable, host, name string) ([]inspect.Variable, error) {
 	names := make([]string, len(variables))
 	for i, v := range variables {
 		names[i] = v.Name

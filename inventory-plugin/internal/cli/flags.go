@@ -4,15 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
-	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
 
 // readFlags holds the flags that say what to read.
@@ -32,7 +32,7 @@ type readFlags struct {
 	// completing keeps a press of the tab key from running a source.
 	completing bool
 	// These count what was left out: under --skip-unreadable, and by lint for want of a password.
-	skipped, sealed int
+	skipped, undecrypted int
 	// ownDirsOnly keeps the current folder from standing in for the playbook's.
 	ownDirsOnly bool
 	// keyring is shared by all that a command reads, so that a password is asked for once.
@@ -63,34 +63,6 @@ func (in *readFlags) addVarsFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&in.extraVars, "extra-vars", "e", nil, "`variables` that outrank all others: name=value, YAML or JSON in braces, or @file (repeatable)")
 }
 
-// calledPath returns the path by which the program was called, with its last link not followed.
-func calledPath(calledAs string) string {
-	if path, err := exec.LookPath(calledAs); err == nil {
-		return path
-	}
-	return calledAs
-}
-
-// scriptSources returns the sources of script mode, or none.
-func (in *readFlags) scriptSources() []string {
-	if listed := slices.DeleteFunc(filepath.SplitList(os.Getenv("ENSURE_INVENTORY")), func(s string) bool { return s == "" }); len(listed) > 0 {
-		return listed
-	}
-	return existing(filepath.Join(filepath.Dir(calledPath(in.calledAs)), source.ConfigName))
-}
-
-func existing(path string) []string {
-	if _, err := os.Lstat(path); err != nil {
-		return nil
-	}
-	return []string{path}
-}
-
-func (in *readFlags) noSources() error {
-	return fmt.Errorf("no sources: give -i SOURCE, set ENSURE_INVENTORY, or run `ensure-inventory init SOURCE` and call the link that it makes (there is no %s in %s)",
-		source.ConfigName, filepath.Dir(calledPath(in.calledAs)))
-}
-
 func requireFolder(flag, path string) error {
 	info, err := os.Stat(path)
 	if err == nil && !info.IsDir() {
@@ -100,4 +72,44 @@ func requireFolder(flag, path string) error {
 		return fmt.Errorf("%s: %w", flag, err)
 	}
 	return nil
+}
+
+// canonicalFlag accepts the other spellings that ansible-inventory has.
+func canonicalFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	switch name {
+	case "inventory-file":
+		return "inventory"
+	case "vault-pass-file":
+		return "vault-password-file"
+	case "ask-vault-pass":
+		return "ask-vault-password"
+	}
+	return pflag.NormalizedName(name)
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	chosen  *string
+	options []string
+}
+
+func (c choice) String() string { return *c.chosen }
+
+func (c choice) Type() string { return strings.Join(c.options, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.options, word) {
+		return fmt.Errorf("expected one of %s", strings.Join(c.options, ", "))
+	}
+	*c.chosen = word
+	return nil
+}
+
+func addChoice(cmd *cobra.Command, chosen *string, name, usage string, options ...string) {
+	cmd.Flags().Var(choice{chosen, options}, name, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(options, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func addSecretsFlag(cmd *cobra.Command, mask *model.Mask) {
+	cmd.Flags().BoolVar(&mask.Reveal, "show-secrets", false, "show values that come from a vault file or look like credentials")
 }

@@ -78,3 +78,29 @@ func (inv *inventory) oneHost(name string) (*model.Host, error) {
 func (inv *inventory) hint(name string) string {
 	return model.Hint(name, append(model.GroupNames(inv.Groups), model.HostNames(inv.Hosts)...))
 }
+
+// limitExactly is limit for hosts that will be worked on, where a misspelt name must neither drop a host nor let one in.
+func (inv *inventory) limitExactly(limit string) ([]*model.Host, error) {
+	terms, err := model.SplitLimit(limit)
+	if err != nil {
+		return nil, err
+	}
+	if limit != "" && len(terms) == 0 {
+		return nil, fmt.Errorf("--limit %q names no host", limit)
+	}
+	selection, err := model.Select(inv.Inventory, terms)
+	implicit := slices.IndexFunc(selection.Hosts, func(h *model.Host) bool { return len(h.Groups) == 0 })
+	switch {
+	case err != nil:
+		return nil, err
+	case len(inv.Hosts) == 0:
+		return nil, errors.New("the inventory has no host")
+	case len(selection.Unmatched) > 0:
+		return nil, fmt.Errorf("--limit: the pattern %s matches no host or group%s", selection.Unmatched[0], inv.hint(selection.Unmatched[0]))
+	case implicit >= 0:
+		return nil, fmt.Errorf("--limit: the inventory has no host %s", selection.Hosts[implicit].Name)
+	case len(selection.Hosts) == 0:
+		return nil, fmt.Errorf("--limit %s leaves no host", limit)
+	}
+	return selection.Hosts, nil
+}

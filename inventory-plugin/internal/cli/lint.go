@@ -39,15 +39,12 @@ Rules:
 				}
 			}
 			in.sources = append(in.sources, args...)
-			findings, err := check(cmd, &in)
+			findings, err := lintSources(cmd, &in)
 			if err != nil {
 				return err
 			}
 			findings = slices.DeleteFunc(findings, func(f model.Finding) bool { return slices.Contains(ignored, string(f.Rule)) })
-			if err := printList(cmd, asJSON, "findings", findings); err != nil || len(findings) == 0 {
-				return err
-			}
-			return errFindings
+			return printFindings(cmd, asJSON, "findings", findings)
 		},
 	}
 	in.addSourceFlag(cmd)
@@ -58,8 +55,8 @@ Rules:
 	return cmd
 }
 
-// check lints all that can be read, so that it works in a pipeline that has no vault password.
-func check(cmd *cobra.Command, in *readFlags) ([]model.Finding, error) {
+// lintSources lints all that can be read, so that it works in a pipeline that has no vault password.
+func lintSources(cmd *cobra.Command, in *readFlags) ([]model.Finding, error) {
 	inv, err := in.open(cmd)
 	if err != nil {
 		return nil, err
@@ -67,8 +64,8 @@ func check(cmd *cobra.Command, in *readFlags) ([]model.Finding, error) {
 	if err := inv.vars.Load(inv.Hosts, inv.Groups...); err != nil {
 		return nil, err
 	}
-	if in.sealed > 0 {
-		warn(cmd, "vault files not checked, for want of a password: %d", in.sealed)
+	if in.undecrypted > 0 {
+		warn(cmd, "vault files not checked, for want of a password: %d", in.undecrypted)
 	}
-	return inspect.Lint(inv.Loaded, inv.vars, in.sealed+in.skipped == 0)
+	return inspect.Lint(inv.Loaded, inv.vars, in.undecrypted+in.skipped == 0)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -51,7 +52,7 @@ func (in *readFlags) openSources(cmd *cobra.Command, sources []string) (*invento
 	if !in.completing {
 		options.Ansible = &source.Ansible{Args: in.ansibleArgs()}
 	}
-	if info, err := os.Stat(sources[0]); in.skipUnreadable || len(sources) > 1 || err == nil && info.IsDir() {
+	if in.skipUnreadable || len(sources) > 1 || document.IsDir(sources[0]) {
 		options.Unreadable = func(err error) error { return in.skip(cmd, err) }
 	}
 	loaded, err := source.Load(cmd.Context(), sources, options)
@@ -73,7 +74,8 @@ func (in *readFlags) sourceOptions(cmd *cobra.Command) (source.Options, error) {
 	}
 	timeout := in.timeout
 	if text := os.Getenv("ENSURE_INVENTORY_TIMEOUT"); text != "" && timeout == 0 {
-		if timeout, err = time.ParseDuration(text); err != nil {
+		timeout, err = time.ParseDuration(text)
+		if err != nil {
 			return source.Options{}, fmt.Errorf("ENSURE_INVENTORY_TIMEOUT is %q; expected a duration such as 5m", text)
 		}
 	}
@@ -130,7 +132,7 @@ func (in *readFlags) resolver(cmd *cobra.Command, inv *inventory) (_ *precedence
 		Unreadable: func(err error) error {
 			// So that lint works in a pipeline that has no vault password.
 			if in.lint && errors.Is(err, document.ErrNoPassword) {
-				in.sealed++
+				in.undecrypted++
 				return nil
 			}
 			return in.skip(cmd, err)
@@ -143,7 +145,8 @@ func (in *readFlags) resolver(cmd *cobra.Command, inv *inventory) (_ *precedence
 	} else if !in.ownDirsOnly {
 		options.PlaybookDir, options.PlaybookImplied = ".", true
 	}
-	if options.Extra, err = precedence.ParseExtra(in.extraVars, inv.Documents); err != nil {
+	options.Extra, err = precedence.ParseExtra(in.extraVars, inv.Documents)
+	if err != nil {
 		return nil, err
 	}
 	return precedence.New(inv.Inventory, options)
@@ -160,4 +163,24 @@ func (in *readFlags) skip(cmd *cobra.Command, err error) error {
 	in.skipped++
 	warn(cmd, "skipped: %v", err)
 	return nil
+}
+
+// scriptSources returns the sources of script mode, or none.
+func (in *readFlags) scriptSources() []string {
+	if listed := slices.DeleteFunc(filepath.SplitList(os.Getenv("ENSURE_INVENTORY")), func(s string) bool { return s == "" }); len(listed) > 0 {
+		return listed
+	}
+	return existing(filepath.Join(filepath.Dir(calledPath(in.calledAs)), source.ConfigName))
+}
+
+func existing(path string) []string {
+	if _, err := os.Lstat(path); err != nil {
+		return nil
+	}
+	return []string{path}
+}
+
+func (in *readFlags) noSources() error {
+	return fmt.Errorf("no sources: give -i SOURCE, set ENSURE_INVENTORY, or run `ensure-inventory init SOURCE` and call the link that it makes (there is no %s in %s)",
+		source.ConfigName, filepath.Dir(calledPath(in.calledAs)))
 }

@@ -150,7 +150,8 @@ func (q *query) script(cmd *cobra.Command) error {
 }
 
 func (q *query) printList(cmd *cobra.Command, inv *inventory, view *render.View) (err error) {
-	if view.Hosts, err = inv.limit(cmd, q.limit); err != nil {
+	view.Hosts, err = inv.limit(cmd, q.limit)
+	if err != nil {
 		return err
 	}
 	var groups []*model.Group
@@ -198,11 +199,4 @@ func (q *query) emit(cmd *cobra.Command, ending string, write func(io.Writer) er
 		return fmt.Errorf("--output: %w", err)
 	}
 	return errors.Join(write(file), file.Close())
-}
-
-func writing(text []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(text)
-		return err
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -25,7 +26,7 @@ const scriptName = "ensure-inventory"
 func scriptFolder(sourceDirs []string) (string, error) {
 	var withVars []string
 	for _, dir := range sourceDirs {
-		if len(precedence.VarsDirsIn(dir)) > 0 && !slices.ContainsFunc(withVars, func(other string) bool { return precedence.SameFile(dir, other) }) {
+		if len(precedence.VarsDirsIn(dir)) > 0 && !slices.ContainsFunc(withVars, func(other string) bool { return document.SameFile(dir, other) }) {
 			withVars = append(withVars, dir)
 		}
 	}
@@ -60,7 +61,7 @@ func installScript(dir, program string, sources []string, workspace string) (cha
 func linkScript(dir, program string) (changed bool, err error) {
 	link := filepath.Join(dir, scriptName)
 	switch {
-	case precedence.SameFile(link, program):
+	case document.SameFile(link, program):
 		return false, nil
 	case exists(link):
 		return false, fmt.Errorf("%s already exists and is not this program; remove it first", link)
@@ -80,7 +81,8 @@ func configText(dir string, sources []string, workspace string) ([]byte, error) 
 	for _, source := range sources {
 		path := source // a list of hosts stays as it is
 		if parent, err := realPath(filepath.Dir(source)); err == nil && exists(source) {
-			if path, err = filepath.Rel(base, filepath.Join(parent, filepath.Base(source))); err != nil {
+			path, err = filepath.Rel(base, filepath.Join(parent, filepath.Base(source)))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -104,4 +106,12 @@ func realPath(path string) (string, error) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// calledPath returns the path by which the program was called, with its last link not followed.
+func calledPath(calledAs string) string {
+	if path, err := exec.LookPath(calledAs); err == nil {
+		return path
+	}
+	return calledAs
 }

@@ -36,7 +36,8 @@ func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
 	data, err := ReadFile(path, MaxSize)
 	file := model.Origin{File: path, Encrypted: isVault(data)}
 	if file.Encrypted {
-		if data, err = l.Keyring.Decrypt(data); err != nil {
+		data, err = l.Keyring.Decrypt(data)
+		if err != nil {
 			return nil, file, file.Errorf("%w", err)
 		}
 		data = input.Text(data)

@@ -60,7 +60,10 @@ func (k *Keyring) Decrypt(data []byte) ([]byte, error) {
 		password, err := fetch()
 		if err != nil {
 			failure = err
-		} else if plain, err := sealed.open(password); !errors.Is(err, errWrongPassword) {
+			continue
+		}
+		plain, err := sealed.open(password)
+		if !errors.Is(err, errWrongPassword) {
 			return plain, err
 		}
 	}

@@ -44,7 +44,8 @@ func parseVault(data []byte) (envelope, error) {
 		return envelope{}, errDamaged
 	}
 	for i, part := range parts {
-		if parts[i], err = hex.AppendDecode(nil, part); err != nil {
+		parts[i], err = hex.AppendDecode(nil, part)
+		if err != nil {
 			return envelope{}, errDamaged
 		}
 	}

@@ -57,10 +57,14 @@ func (c Change) String() string {
 func Compare(a, b Side, mask model.Mask) []Change {
 	changes := []Change{}
 	note := func(inA, inB bool, change Change) {
-		if inA != inB {
-			change.Action = map[bool]string{true: "added", false: "removed"}[inB]
-			changes = append(changes, change)
+		if inA == inB {
+			return
 		}
+		change.Action = "removed"
+		if inB {
+			change.Action = "added"
+		}
+		changes = append(changes, change)
 	}
 	for name, in := range union(model.GroupNames(a.Groups), model.GroupNames(b.Groups)) {
 		note(in[0], in[1], Change{Kind: "group", Group: name})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/precedence"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/source"
@@ -92,7 +93,7 @@ func (l *linter) varsDirs() error {
 	groups := model.GroupNames(l.inv.Groups)
 	hosts := append(model.HostNames(l.inv.Hosts), "localhost", "127.0.0.1", "::1")
 	counted := func(dir string) bool {
-		return slices.ContainsFunc(l.resolver.Places(), func(p *precedence.Place) bool { return precedence.SameFile(filepath.Dir(p.GroupVars.Path), dir) })
+		return slices.ContainsFunc(l.resolver.Places(), func(p *precedence.Place) bool { return document.SameFile(filepath.Dir(p.GroupVars.Path), dir) })
 	}
 	for _, dir := range l.inv.Indirect {
 		for _, path := range precedence.VarsDirsIn(dir) {

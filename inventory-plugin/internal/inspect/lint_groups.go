@@ -9,7 +9,7 @@ import (
 )
 
 func (l *linter) emptyGroups() {
-	filled := model.Holders(l.inv.Hosts)
+	filled := model.GroupsHolding(l.inv.Hosts)
 	hint := model.Hinter(model.GroupNames(filled))
 	isFilled := make([]bool, len(l.inv.Groups))
 	for _, group := range filled {
@@ -36,7 +36,7 @@ func (l *linter) similarGroups() {
 		}
 		l.add(b.Origin, model.SimilarGroup, "group %s is spelt nearly like %s", b.Name, a.Name)
 	}
-	groups := model.Holders(l.inv.Hosts)
+	groups := model.GroupsHolding(l.inv.Hosts)
 	for _, group := range groups {
 		name := plain.Replace(strings.ToLower(group.Name))
 		report(byName[name], group)
@@ -74,7 +74,7 @@ func (l *linter) priorities(complete bool) {
 		if group.Priority == model.DefaultPriority {
 			continue
 		}
-		decides := slices.ContainsFunc(model.Holders(group.Members()), func(other *model.Group) bool {
+		decides := slices.ContainsFunc(model.GroupsHolding(group.Members()), func(other *model.Group) bool {
 			return other != group && other.Depth == group.Depth && (!complete || l.setSameVariable(group, other))
 		})
 		if !decides {

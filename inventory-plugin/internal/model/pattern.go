@@ -34,7 +34,7 @@ func trimTerms(terms []string) []string {
 
 const maxLimitFile = 64 << 20
 
-// SplitLimit is Split, with each term @FILE replaced by the lines of that file.
+// SplitLimit is SplitPattern, with each term @FILE replaced by the lines of that file.
 func SplitLimit(pattern string) ([]string, error) {
 	var terms []string
 	for _, term := range SplitPattern(pattern) {
@@ -82,7 +82,8 @@ func Select(inv *Inventory, terms []string) (Selection, error) {
 		hosts := []*Host{inv.Host(term)}
 		if hosts[0] == nil {
 			var err error
-			if hosts, err = s.match(inv, term); err != nil {
+			hosts, err = s.match(inv, term)
+			if err != nil {
 				return Selection{}, err
 			}
 		}

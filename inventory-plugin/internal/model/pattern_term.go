@@ -43,7 +43,7 @@ func lookUp(inv *Inventory, name string) (hosts []*Host, known bool, err error) 
 		hosts = append(hosts, host)
 	}
 	if len(hosts) == 0 {
-		if local := inv.Localhost(name); local != nil {
+		if local := inv.localhost(name); local != nil {
 			hosts = []*Host{local}
 		}
 	}
@@ -56,16 +56,20 @@ func searchNames(inv *Inventory, name string) (hosts []*Host, known bool, err er
 		return nil, false, err
 	}
 	for _, group := range inv.Groups {
-		if ok, err := matches(group.Name); err != nil {
+		ok, err := matches(group.Name)
+		if err != nil {
 			return nil, false, err
-		} else if ok {
+		}
+		if ok {
 			hosts, known = append(hosts, group.Members()...), true
 		}
 	}
 	for _, host := range inv.Hosts {
-		if ok, err := matches(host.Name); err != nil {
+		ok, err := matches(host.Name)
+		if err != nil {
 			return nil, false, err
-		} else if ok {
+		}
+		if ok {
 			hosts, known = append(hosts, host), true
 		}
 	}

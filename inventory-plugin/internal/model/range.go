@@ -26,7 +26,8 @@ func ExpandRanges(text string) (names []string, port value.Int, err error) {
 		return []string{text}, "", nil
 	}
 	address, port, _ := SplitAddress(text)
-	if names, err = expandRanges(address); err != nil {
+	names, err = expandRanges(address)
+	if err != nil {
 		return nil, "", fmt.Errorf("bad range in host %q: %w", text, err)
 	}
 	return names, port, nil

@@ -121,8 +121,8 @@ func (h *Host) Lineage() []*Group {
 	return groups
 }
 
-// Holders returns the groups that hold any of the hosts, at any depth.
-func Holders(hosts []*Host) []*Group {
+// GroupsHolding returns the groups that hold any of the hosts, at any depth.
+func GroupsHolding(hosts []*Host) []*Group {
 	var direct []*Group
 	seen := map[*Group]bool{}
 	for _, host := range hosts {
@@ -154,9 +154,9 @@ func reach(start []*Group, next func(*Group) []*Group) []*Group {
 	return found
 }
 
-// Localhost returns the host that a name for the controller stands for: the first such host of the
+// localhost returns the host that a name for the controller stands for: the first such host of the
 // inventory, else one that is in no group. It returns nil for any other name.
-func (inv *Inventory) Localhost(name string) *Host {
+func (inv *Inventory) localhost(name string) *Host {
 	isLocal := func(name string) bool { return name == "localhost" || name == "127.0.0.1" || name == "::1" }
 	if !isLocal(name) {
 		return nil

@@ -24,7 +24,8 @@ func ParseExtra(arguments []string, documents *document.Loader) ([]*model.Var, e
 		case argument[0] == '{' || argument[0] == '[':
 			vars, err = documents.ParseVars([]byte(argument), at)
 		default:
-			if vars, err = parsePairs(argument, at); err != nil {
+			vars, err = parsePairs(argument, at)
+			if err != nil {
 				err = at.Errorf("%w", err)
 			}
 		}

@@ -8,21 +8,23 @@ import (
 
 // Load reads the vars files of the hosts, of the groups that hold them, and of the further groups given.
 // Like Ansible it opens no others, so they may be broken or encrypted.
-func (r *Resolver) Load(hosts []*model.Host, groups ...*model.Group) (err error) {
+func (r *Resolver) Load(hosts []*model.Host, groups ...*model.Group) error {
 	clear(r.shared)
 	if len(hosts) > 0 {
-		groups = append(append(model.Holders(hosts), r.inv.All), groups...)
+		groups = append(append(model.GroupsHolding(hosts), r.inv.All), groups...)
 	}
 	for _, place := range r.places {
 		for _, group := range groups {
 			if place.groups[group.Index] != nil {
 				continue
 			}
-			if place.groups[group.Index], err = r.read(place.GroupVars, group.Name); err != nil {
+			found, err := r.read(place.GroupVars, group.Name)
+			if err != nil {
 				return err
 			}
-			r.index(place.OfGroup(group))
-			if v := place.group(group).set.Get(model.PriorityVar); v != nil {
+			place.groups[group.Index] = found
+			r.index(found.written)
+			if v := found.set.Get(model.PriorityVar); v != nil {
 				r.inv.Warn(v.Origin.Finding(model.IneffectivePriority, "%s has no effect in group_vars; set it where the source declares %s", v.Name, group.Name))
 			}
 		}
@@ -30,9 +32,11 @@ func (r *Resolver) Load(hosts []*model.Host, groups ...*model.Group) (err error)
 			if place.hosts[host] != nil {
 				continue
 			}
-			if found, err := r.read(place.HostVars, host.Name); err != nil {
+			found, err := r.read(place.HostVars, host.Name)
+			if err != nil {
 				return err
-			} else if found != none {
+			}
+			if found != none {
 				place.hosts[host] = found
 			}
 		}
@@ -76,7 +80,7 @@ func (r *Resolver) LoadRole(path string) (Role, error) {
 		if err != nil {
 			return role, err
 		}
-		found, err := r.read(dir.FilesFirst(), "main")
+		found, err := r.read(dir.filesFirst(), "main")
 		if err != nil {
 			return role, err
 		}

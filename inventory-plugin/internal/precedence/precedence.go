@@ -3,7 +3,6 @@ package precedence
 
 import (
 	"encoding/binary"
-	"path/filepath"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
@@ -41,22 +40,6 @@ type Resolver struct {
 	indexed int // the last model.Var.Index
 }
 
-// Place is a folder that may hold group_vars and host_vars.
-type Place struct {
-	GroupVars, HostVars *VarsDir
-	playbook            bool
-	groups              []*assignments // by group index
-	hosts               map[*model.Host]*assignments
-}
-
-// assignments are those in the files of one host or group.
-type assignments struct {
-	written []*model.Var
-	set     model.Set
-}
-
-var none = &assignments{}
-
 // New returns a resolver that has read no vars file yet.
 func New(inv *model.Inventory, options Options) (*Resolver, error) {
 	r := &Resolver{
@@ -69,29 +52,16 @@ func New(inv *model.Inventory, options Options) (*Resolver, error) {
 	}
 	// A folder that is given twice counts at its later place.
 	for i, dir := range options.Dirs {
-		if !slices.ContainsFunc(options.Dirs[i+1:], func(later string) bool { return SameFile(dir, later) }) {
+		if !slices.ContainsFunc(options.Dirs[i+1:], func(later string) bool { return document.SameFile(dir, later) }) {
 			if err := r.addPlace(dir, false); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if n := len(options.Dirs); options.PlaybookDir == "" || n > 0 && SameFile(options.Dirs[n-1], options.PlaybookDir) {
+	if n := len(options.Dirs); options.PlaybookDir == "" || n > 0 && document.SameFile(options.Dirs[n-1], options.PlaybookDir) {
 		return r, nil
 	}
 	return r, r.addPlace(options.PlaybookDir, true)
-}
-
-func (r *Resolver) addPlace(dir string, playbook bool) (err error) {
-	place := &Place{playbook: playbook, groups: make([]*assignments, len(r.inv.Groups)), hosts: map[*model.Host]*assignments{}}
-	if place.GroupVars, err = openVarsDir(filepath.Join(dir, "group_vars")); err != nil {
-		return err
-	}
-	if plugins, _ := filepath.Glob(filepath.Join(dir, "vars_plugins", "*.py")); len(plugins) > 0 {
-		r.inv.Warn(model.Origin{File: plugins[0]}.Finding(model.IgnoredText, "vars plugins are never run, so Ansible's answer may differ"))
-	}
-	place.HostVars, err = openVarsDir(filepath.Join(dir, "host_vars"))
-	r.places = append(r.places, place)
-	return err
 }
 
 // index numbers assignments that hosts inherit.
@@ -114,26 +84,6 @@ func (r *Resolver) Fork() *Resolver {
 
 // Places returns the folders that count, lowest first.
 func (r *Resolver) Places() []*Place { return r.places }
-
-// OfGroup returns what the loaded files of a group assign, in order.
-func (p *Place) OfGroup(group *model.Group) []*model.Var { return p.group(group).written }
-
-// OfHost returns what the loaded files of a host assign, in order.
-func (p *Place) OfHost(host *model.Host) []*model.Var { return p.host(host).written }
-
-func (p *Place) group(group *model.Group) *assignments {
-	if a := p.groups[group.Index]; a != nil {
-		return a
-	}
-	return none
-}
-
-func (p *Place) host(host *model.Host) *assignments {
-	if a := p.hosts[host]; a != nil {
-		return a
-	}
-	return none
-}
 
 // Host returns the variables that a play would see for the host, with no role and no play variables.
 func (r *Resolver) Host(host *model.Host) model.Set {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 )
 
 const maxNesting = 32
@@ -39,8 +41,8 @@ func openVarsDir(path string) (*VarsDir, error) {
 	return d, nil
 }
 
-// FilesFirst returns the folder as a role reads it: there main.yml hides main/.
-func (d *VarsDir) FilesFirst() *VarsDir {
+// filesFirst returns the folder as a role reads it: there main.yml hides main/.
+func (d *VarsDir) filesFirst() *VarsDir {
 	role := *d
 	role.endings = slices.Concat(endings[1:], endings[:1])
 	return &role
@@ -85,7 +87,7 @@ func walk(path string, depth int, skip func(path, reason string)) ([]string, err
 	}
 	var files []string
 	for _, entry := range entries {
-		if isLitter(entry.Name()) {
+		if isHiddenOrBackup(entry.Name()) {
 			continue
 		}
 		inner, extension := filepath.Join(path, entry.Name()), filepath.Ext(entry.Name())
@@ -111,22 +113,15 @@ func walk(path string, depth int, skip func(path, reason string)) ([]string, err
 	return files, nil
 }
 
-func isLitter(name string) bool { return name[0] == '.' || strings.HasSuffix(name, "~") }
+func isHiddenOrBackup(name string) bool { return name[0] == '.' || strings.HasSuffix(name, "~") }
 
 // VarsDirsIn returns the paths of the vars folders that dir holds.
 func VarsDirsIn(dir string) []string {
 	var found []string
 	for _, name := range []string{"group_vars", "host_vars"} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.IsDir() {
+		if document.IsDir(filepath.Join(dir, name)) {
 			found = append(found, filepath.Join(dir, name))
 		}
 	}
 	return found
-}
-
-// SameFile reports whether two paths name one folder or file.
-func SameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

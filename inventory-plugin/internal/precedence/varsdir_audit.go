@@ -15,7 +15,7 @@ import (
 func (d *VarsDir) Audit(what string, names []string) ([]model.Finding, error) {
 	var findings []model.Finding
 	skip := func(path, reason string) {
-		if !isProse(path) {
+		if !isDocumentation(path) {
 			findings = append(findings, model.Origin{File: path}.Finding(model.UnusedVars, "never read: %s", reason))
 		}
 	}
@@ -38,7 +38,7 @@ func (d *VarsDir) Audit(what string, names []string) ([]model.Finding, error) {
 	}
 	hint := model.Hinter(names)
 	for _, entry := range d.entries {
-		if matched[entry] || isLitter(entry) {
+		if matched[entry] || isHiddenOrBackup(entry) {
 			continue
 		}
 		if path := filepath.Join(d.Path, entry); isBrokenLink(path) {
@@ -63,6 +63,6 @@ func isBrokenLink(path string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func isProse(path string) bool {
+func isDocumentation(path string) bool {
 	return strings.HasSuffix(path, ".md") || strings.HasPrefix(filepath.Base(path), "README")
 }

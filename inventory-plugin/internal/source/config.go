@@ -93,8 +93,8 @@ func (r *configReader) source(n *yaml11.Node) listedSource {
 
 func (r *configReader) path(n *yaml11.Node) string {
 	path := r.text(n)
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
+	if expanded, ok := document.InHome(path); ok {
+		return expanded
 	}
 	if filepath.IsAbs(path) {
 		return path

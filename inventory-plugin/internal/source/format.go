@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
@@ -96,9 +97,5 @@ func isOurLink(path string, info fs.FileInfo) bool {
 		return true
 	}
 	self, err := os.Executable()
-	if err != nil {
-		return false
-	}
-	selfInfo, err := os.Stat(self)
-	return err == nil && os.SameFile(selfInfo, info)
+	return err == nil && document.SameFile(self, path)
 }

@@ -164,7 +164,8 @@ func (p *iniParser) host(line string) error {
 		if !ok {
 			return p.at.Errorf("word %d after host %s is not name=value; quote a value that has spaces, and start a comment with #", i+1, words[0].text)
 		}
-		if vars[i], err = p.assignment(name, text); err != nil {
+		vars[i], err = p.assignment(name, text)
+		if err != nil {
 			return err
 		}
 		_, written, _ := strings.Cut(word.written, "=")

@@ -126,7 +126,8 @@ func (r *reader) askAnsible(ctx context.Context, parts []part) (*listing, error)
 		case p.config != "" && i > 0 && parts[i-1].config == p.config:
 			continue
 		case p.config != "" || p.state != nil:
-			if path, err = r.linkFor(p, filepath.Join(scratch, strconv.Itoa(i))); err != nil {
+			path, err = r.linkFor(p, filepath.Join(scratch, strconv.Itoa(i)))
+			if err != nil {
 				return nil, err
 			}
 		case p.script != "":

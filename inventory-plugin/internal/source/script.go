@@ -51,7 +51,8 @@ func (r *reader) script(ctx context.Context, path string) error {
 	if s.hostVars == nil {
 		s.hostVars = map[string]*value.Map{}
 		for _, name := range s.hostNames() {
-			if s.hostVars[name], err = run("--host", name); err != nil {
+			s.hostVars[name], err = run("--host", name)
+			if err != nil {
 				return file.Errorf("%w", err)
 			}
 		}

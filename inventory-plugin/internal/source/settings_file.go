@@ -15,7 +15,7 @@ import (
 // findSettingsFile returns the first of the places where Ansible looks that has a file, or "".
 func findSettingsFile() string {
 	named := resolve(os.Getenv("ANSIBLE_CONFIG"), "")
-	if info, err := os.Stat(named); err == nil && info.IsDir() {
+	if document.IsDir(named) {
 		named = filepath.Join(named, "ansible.cfg")
 	}
 	places := []string{named}
@@ -63,7 +63,7 @@ func readSettingsFile(path string) (settingsFile, error) {
 
 // unquote drops only a pair of quotes around the whole text, since an argument for ssh may end in one.
 func unquote(text string) string {
-	if len(text) > 1 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
+	if isQuoted(text) {
 		return text[1 : len(text)-1]
 	}
 	return text
@@ -84,8 +84,8 @@ func (f settingsFile) get(s setting) (text, base string) {
 
 func resolve(path, base string) string {
 	path = os.Expand(path, func(name string) string { return cmp.Or(os.Getenv(name), "$"+name) })
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
+	if expanded, ok := document.InHome(path); ok {
+		return expanded
 	}
 	if path == "" || filepath.IsAbs(path) {
 		return path

@@ -87,7 +87,8 @@ func Load(ctx context.Context, paths []string, options Options) (*Loaded, error)
 		return nil, err
 	}
 	if slices.ContainsFunc(r.parts, needsPlugin) {
-		if inv, err = r.addPlugins(ctx, inv, loaded.Dirs); err != nil {
+		inv, err = r.addPlugins(ctx, inv, loaded.Dirs)
+		if err != nil {
 			return nil, err
 		}
 	}

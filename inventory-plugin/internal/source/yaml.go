@@ -37,10 +37,11 @@ func (p *yamlParser) group(e value.Entry) (*model.Group, error) {
 		return nil, err
 	}
 	group := p.inv.AddGroup(name, at)
-	body, ok := e.Value.(*value.Map)
 	if e.Value == nil {
 		return group, nil
-	} else if !ok {
+	}
+	body, ok := e.Value.(*value.Map)
+	if !ok {
 		return nil, at.Errorf("group %s is %s; expected a mapping with hosts, vars or children", name, value.TypeName(e.Value))
 	}
 	for _, section := range body.Entries {

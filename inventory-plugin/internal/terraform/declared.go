@@ -68,7 +68,8 @@ func (d *declaration) read(resource *Resource, options Options) error {
 		vars = &value.Map{Entries: []value.Entry{{Key: a.text("key"), Value: a.Get("value")}}}
 	}
 	if !options.AllowTemplates {
-		if vars, err = markUnsafe(vars); err != nil {
+		vars, err = markUnsafe(vars)
+		if err != nil {
 			return err
 		}
 	}

@@ -43,7 +43,8 @@ func machinesOf(state *State, options Options, l *links) ([]*machine, error) {
 			continue
 		}
 		var err error
-		if m.Attributes, err = resource.Attributes(); err != nil {
+		m.Attributes, err = resource.Attributes()
+		if err != nil {
 			return nil, resource.origin().Errorf("%w", err)
 		}
 		if strings.HasPrefix(resource.Type, "proxmox_") && m.Get("template") == true { // an image, which never runs

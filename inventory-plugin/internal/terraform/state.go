@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 )
@@ -79,7 +80,7 @@ func ParseState(data []byte, file string) (*State, error) {
 		return nil, at.Errorf("this holds only the settings of a backend; give the project folder as the source, so that its state is pulled")
 	case state.PlannedValues != nil:
 		return nil, at.Errorf("this is a plan; expected state, as `terraform show -json` prints it when given no file")
-	case len(state.FormatVersion) > 1 && (state.FormatVersion[:2] == "0." || state.FormatVersion[:2] == "1."):
+	case strings.HasPrefix(state.FormatVersion, "0."), strings.HasPrefix(state.FormatVersion, "1."):
 		shown := &State{File: file}
 		state.Values.RootModule.addTo(shown)
 		return shown, nil

@@ -9,7 +9,7 @@ import (
 // The keys under which JSON carries the two kinds of marked string to and from Ansible.
 const (
 	UnsafeKey = "__ansible_unsafe"
-	VaultKey  = "__ansible_vault"
+	vaultKey  = "__ansible_vault"
 )
 
 // JSON prints values as Python's json module does, which encoding/json cannot: it keeps 1.0 apart from 1,
@@ -49,7 +49,7 @@ func (j JSON) Append(out []byte, v any, depth int) []byte {
 		}
 		return j.appendEntries(out, []Entry{{Key: UnsafeKey, Value: string(v)}}, depth)
 	case Vault:
-		return j.appendEntries(out, []Entry{{Key: VaultKey, Value: string(v)}}, depth)
+		return j.appendEntries(out, []Entry{{Key: vaultKey, Value: string(v)}}, depth)
 	case float64:
 		if j.Strict && (math.IsInf(v, 0) || math.IsNaN(v)) {
 			return AppendQuoted(out, KeyText(v))

@@ -105,7 +105,7 @@ func (p *literalParser) value() (any, error) {
 		}
 		return p.tuple(')')
 	case p.atString():
-		return p.strings()
+		return p.adjacentStrings()
 	}
 	for _, word := range words {
 		if rest, ok := strings.CutPrefix(p.rest, word.text); ok {

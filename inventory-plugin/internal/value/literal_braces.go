@@ -25,7 +25,8 @@ func (p *literalParser) braces() (any, error) {
 			if !p.take(':') {
 				return nil, errNoLiteral
 			}
-			if item, err = p.value(); err != nil {
+			item, err = p.value()
+			if err != nil {
 				return nil, err
 			}
 		}

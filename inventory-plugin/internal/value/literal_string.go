@@ -29,8 +29,8 @@ func (p *literalParser) prefix() (string, bool) {
 	return "", false
 }
 
-// strings reads adjacent string literals as one.
-func (p *literalParser) strings() (any, error) {
+// adjacentStrings reads adjacent string literals as one.
+func (p *literalParser) adjacentStrings() (any, error) {
 	var joined strings.Builder
 	first, _ := p.prefix()
 	isBytes := strings.Contains(first, "b")
