@@ -23,10 +23,6 @@ type splice struct {
 	text       string
 }
 
-func newInsertions(text []byte) *insertions {
-	return &insertions{text: text}
-}
-
 // extendBlock adds lines at the end of a block's body, which runs from brace to
 // brace. A blank line before them keeps the user's alignment as it is.
 func (e *insertions) extendBlock(body hcl.Range, lines string) {

@@ -18,8 +18,8 @@ func (p passThrough) label(o Output) string {
 	return p.name + "_" + o.Name
 }
 
-// obstacle says why passing o on would draw an error or a warning, if it would.
-func (p passThrough) obstacle(o Output) string {
+// problem says why passing o on would draw an error or a warning, if it would.
+func (p passThrough) problem(o Output) string {
 	switch {
 	case o.Ephemeral && !p.options.Child:
 		return "ephemeral: a root module cannot pass this output on"
@@ -52,8 +52,8 @@ func (p passThrough) write(o Output) string {
 		b.WriteString("ephemeral = true\n")
 	}
 	code := emit.Format(b.String()+"}\n", 0)
-	if obstacle := p.obstacle(o); obstacle != "" {
-		return emit.Comment(obstacle, 0) + emit.CommentOut(code, 0)
+	if problem := p.problem(o); problem != "" {
+		return emit.Comment(problem, 0) + emit.CommentOut(code, 0)
 	}
 	return code
 }

@@ -91,7 +91,7 @@ func (r *review) givenInputs() {
 			continue
 		}
 		v := &r.module.Variables[i]
-		if problem := v.misfit(args[name]); problem != "" {
+		if problem := v.problemWith(args[name]); problem != "" {
 			r.note("input", name, at, problem)
 		}
 		if v.Deprecated != "" {
@@ -126,7 +126,7 @@ func (r *review) newOutputs() {
 		used[use.name] = true
 	}
 	for _, o := range r.module.Outputs {
-		if used[""] || used[o.Name] || r.outputs.labels[call.label(o)] || call.obstacle(o) != "" {
+		if used[""] || used[o.Name] || r.outputs.labels[call.label(o)] || call.problem(o) != "" {
 			continue
 		}
 		r.outputs.labels[call.label(o)] = true

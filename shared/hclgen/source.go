@@ -1,6 +1,7 @@
 package hclgen
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -27,7 +28,8 @@ func plausibleSource(source string) bool {
 
 // localSource spells a folder so that Terraform does not take it for a registry address.
 func localSource(dir string) string {
-	switch dir = filepath.Clean(dir); {
+	dir = filepath.Clean(dir)
+	switch {
 	case dir == "." || dir == "..":
 		return dir + "/"
 	case isLocal(dir) || filepath.IsAbs(dir):
@@ -58,10 +60,7 @@ func moduleDir(root string, call ModuleCall) (string, error) {
 	case isLocal(call.Source):
 		return filepath.Join(root, call.Source), nil
 	}
-	data := os.Getenv("TF_DATA_DIR")
-	if data == "" {
-		data = ".terraform"
-	}
+	data := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
 	var installed struct{ Modules []struct{ Key, Dir string } }
 	index := filepath.Join(under(root, data), "modules", "modules.json")
 	if text, err := config.ReadFile(index); err == nil {

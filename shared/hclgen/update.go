@@ -67,18 +67,20 @@ func Update(path string, opts UpdateOptions) (*Updated, error) {
 		return nil, err
 	}
 	result := &Updated{Before: text, Findings: []Finding{}}
-	edit := newInsertions(input.Text(text))
+	edit := &insertions{text: input.Text(text)}
 	outputs := indexOutputs(caller)
 	modules := map[string]*Module{}
 	for _, call := range calls {
 		dir := opts.Dir
 		if dir == "" {
-			if dir, err = moduleDir(caller.Dir, call); err != nil {
+			dir, err = moduleDir(caller.Dir, call)
+			if err != nil {
 				return nil, err
 			}
 		}
 		if modules[dir] == nil {
-			if modules[dir], err = ReadModule(dir, opts.Dialect); err != nil {
+			modules[dir], err = ReadModule(dir, opts.Dialect)
+			if err != nil {
 				return nil, fmt.Errorf("module %q: %w", call.Name, err)
 			}
 			result.Warnings = append(result.Warnings, modules[dir].Warnings...)

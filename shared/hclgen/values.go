@@ -102,9 +102,9 @@ func (v *Variable) convert(value cty.Value) (cty.Value, error) {
 	return converted, nil
 }
 
-// misfit says why Terraform would refuse what a call sets the input to, or
+// problemWith says why Terraform would refuse what a call sets the input to, or
 // returns "". What the expression refers to is unknown, and fits anything.
-func (v *Variable) misfit(expr hcl.Expression) string {
+func (v *Variable) problemWith(expr hcl.Expression) string {
 	given, _ := expr.Value(&hcl.EvalContext{}) // each part that cannot be evaluated becomes unknown
 	if given.IsNull() && !v.Nullable {
 		if v.Required {

@@ -30,7 +30,8 @@ func startClient(name, program string, limit time.Duration) *client {
 		defer close(c.started)
 		defer c.watch("start").Stop()
 		var err error
-		if c.rpc, err = connect(c.process); err != nil {
+		c.rpc, err = connect(c.process)
+		if err != nil {
 			c.fail(err.Error())
 		}
 	}()

@@ -37,12 +37,9 @@ func connect(p *process) (*rpc.Client, error) {
 			return p, nil
 		},
 	})
-	protocol, err := launcher.Client()
+	client, err := dispense(launcher)
 	if err == nil {
-		var client any
-		if client, err = protocol.Dispense(serviceName); err == nil {
-			return client.(*rpc.Client), nil
-		}
+		return client, nil
 	}
 	p.stop()
 	if p.cmd.Process == nil {
@@ -53,6 +50,18 @@ func connect(p *process) (*rpc.Client, error) {
 		time.Sleep(time.Millisecond)
 	}
 	return nil, explainHandshake(err, p.cmd.ProcessState, stderr.String())
+}
+
+func dispense(launcher *goplugin.Client) (*rpc.Client, error) {
+	protocol, err := launcher.Client()
+	if err != nil {
+		return nil, err
+	}
+	client, err := protocol.Dispense(serviceName)
+	if err != nil {
+		return nil, err
+	}
+	return client.(*rpc.Client), nil
 }
 
 // socketRoot keeps a socket's path within the 104 bytes that macOS allows.

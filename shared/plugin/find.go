@@ -30,7 +30,7 @@ func findInPrograms(programs map[string]string, name string) (string, error) {
 	if !filepath.IsAbs(path) {
 		return "", missingError(programPrefix + name + " was not delivered to this host")
 	}
-	return vet(path)
+	return checkProgram(path)
 }
 
 func findInDirs(dirs []string, name string) (string, error) {
@@ -47,7 +47,7 @@ func findInDirs(dirs []string, name string) (string, error) {
 			return "", fmt.Errorf("plugin folder: %w", err)
 		}
 		path := filepath.Join(dir, programPrefix+name)
-		program, err := vet(path)
+		program, err := checkProgram(path)
 		switch {
 		case err == nil:
 			return program, nil
@@ -73,8 +73,8 @@ func namesIn(dir string) (names []string) {
 	return names
 }
 
-// vet returns the path, free of symlinks, of a plugin that is fit to run.
-func vet(path string) (program string, err error) {
+// checkProgram returns the path, free of symlinks, of a plugin that is fit to run.
+func checkProgram(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", err
@@ -82,7 +82,8 @@ func vet(path string) (program string, err error) {
 	if !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
 		return "", fmt.Errorf("%s is not an executable file", path)
 	}
-	if program, err = filepath.EvalSymlinks(path); err != nil || os.Geteuid() != 0 {
+	program, err := filepath.EvalSymlinks(path)
+	if err != nil || os.Geteuid() != 0 {
 		return program, err
 	}
 	dir, err := filepath.EvalSymlinks(filepath.Dir(path))

@@ -68,7 +68,8 @@ func (p *process) Start(context.Context) (err error) {
 		p.group = guard.Process.Pid
 	}
 	p.cmd.Stdin, p.cmd.SysProcAttr = stdin, &syscall.SysProcAttr{Setpgid: true, Pgid: p.group}
-	if err = p.spawn(); err == nil && p.group == 0 {
+	err = p.spawn()
+	if err == nil && p.group == 0 {
 		p.group = p.cmd.Process.Pid
 	}
 	go func() {

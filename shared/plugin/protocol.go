@@ -82,7 +82,8 @@ func exactJSON(value any) (_ any, err error) {
 	case []any:
 		items := make([]any, len(value))
 		for i, item := range value {
-			if items[i], err = exactJSON(item); err != nil {
+			items[i], err = exactJSON(item)
+			if err != nil {
 				return nil, fmt.Errorf("item %d: %w", i+1, err)
 			}
 		}
@@ -90,7 +91,8 @@ func exactJSON(value any) (_ any, err error) {
 	case map[string]any:
 		fields := make(map[string]any, len(value))
 		for name, field := range value {
-			if fields[name], err = exactJSON(field); err != nil {
+			fields[name], err = exactJSON(field)
+			if err != nil {
 				return nil, fmt.Errorf("option %q: %w", name, err)
 			}
 		}

@@ -46,7 +46,7 @@ func Serve(editor kind.Editor) {
 type service struct{ editor kind.Editor }
 
 func (s service) Locate(in request, out *reply) (err error) {
-	defer survive(&err)
+	defer recoverAsError(&err)
 	var options map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(in.Options))
 	decoder.UseNumber()
@@ -62,14 +62,15 @@ func (s service) Locate(in request, out *reply) (err error) {
 }
 
 func (s service) Get(in request, out *reply) (err error) {
-	defer survive(&err)
+	defer recoverAsError(&err)
 	out.Value, out.Found, err = s.editor.Get(in.Content, in.Address)
 	return err
 }
 
 func (s service) Set(in request, out *reply) (err error) {
-	defer survive(&err)
-	if out.Content, err = s.editor.Set(in.Content, in.Address, in.Value); err != nil {
+	defer recoverAsError(&err)
+	out.Content, err = s.editor.Set(in.Content, in.Address, in.Value)
+	if err != nil {
 		return err
 	}
 	value, found, err := s.editor.Get(out.Content, in.Address)
@@ -80,8 +81,9 @@ func (s service) Set(in request, out *reply) (err error) {
 }
 
 func (s service) Remove(in request, out *reply) (err error) {
-	defer survive(&err)
-	if out.Content, err = s.editor.Remove(in.Content, in.Address); err != nil {
+	defer recoverAsError(&err)
+	out.Content, err = s.editor.Remove(in.Content, in.Address)
+	if err != nil {
 		return err
 	}
 	if _, found, err := s.editor.Get(out.Content, in.Address); err != nil || found {
@@ -90,9 +92,9 @@ func (s service) Remove(in request, out *reply) (err error) {
 	return nil
 }
 
-// survive turns a panic into the error of one call. It repeats only the
+// recoverAsError turns a panic into the error of one call. It repeats only the
 // runtime's own messages, since any other may hold a secret.
-func survive(err *error) {
+func recoverAsError(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case runtime.Error:
@@ -103,7 +105,7 @@ func survive(err *error) {
 }
 
 func panicSite() string {
-	const ownFrames = 3 // runtime.Callers, panicSite and survive
+	const ownFrames = 3 // runtime.Callers, panicSite and recoverAsError
 	callers := make([]uintptr, 16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
 	for {

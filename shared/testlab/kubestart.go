@@ -17,6 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -25,15 +26,16 @@ type kubeTools struct{ etcd, apiServer, controllers string }
 
 func (k *Kube) start(tools kubeTools) error {
 	var err error
-	if k.dir, err = os.MkdirTemp("", "kube"); err != nil {
+	k.dir, err = os.MkdirTemp("", "kube")
+	if err != nil {
 		return err
 	}
 	ports, err := loopbackPorts(3)
 	if err != nil {
 		return err
 	}
-	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	k.URL, k.Kubeconfig = "https://127.0.0.1:"+ports[2], filepath.Join(k.dir, "kubeconfig")
+	etcd, peer := "http://127.0.0.1:"+strconv.Itoa(ports[0]), "http://127.0.0.1:"+strconv.Itoa(ports[1])
+	k.URL, k.Kubeconfig = "https://127.0.0.1:"+strconv.Itoa(ports[2]), filepath.Join(k.dir, "kubeconfig")
 	if err := k.writeCredentials(); err != nil {
 		return err
 	}
@@ -41,7 +43,7 @@ func (k *Kube) start(tools kubeTools) error {
 	if err := errors.Join(
 		k.spawn(tools.etcd, "--data-dir=etcd", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 			"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer),
-		k.spawn(tools.apiServer, "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--secure-port="+ports[2],
+		k.spawn(tools.apiServer, "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--secure-port="+strconv.Itoa(ports[2]),
 			"--tls-cert-file=cert.pem", "--tls-private-key-file=key.pem", "--client-ca-file=cert.pem",
 			"--token-auth-file=tokens.csv", "--authorization-mode=RBAC",
 			"--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem", "--service-account-issuer="+k.URL,
@@ -139,19 +141,4 @@ func (k *Kube) awaitReady(server string) error {
 	}
 	log, _ := os.ReadFile(filepath.Join(k.dir, server+".log"))
 	return fmt.Errorf("%s did not become ready; its log ends:\n%s", server, log[max(0, len(log)-3000):])
-}
-
-// loopbackPorts returns distinct ports that were free a moment ago.
-func loopbackPorts(count int) ([]string, error) {
-	var ports []string
-	for range count {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = listener.Close() }()
-		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		ports = append(ports, port)
-	}
-	return ports, nil
 }

@@ -110,7 +110,7 @@ func (l *Lab) Command(program string, args ...string) *exec.Cmd {
 	}
 	argv := slices.Concat(l.wrapper, []string{program}, args)
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = l.Dir, l.Env[:len(l.Env):len(l.Env)]
+	cmd.Dir, cmd.Env = l.Dir, slices.Clip(l.Env)
 	if l.user != nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: l.user}
 	}

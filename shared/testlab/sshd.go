@@ -2,7 +2,6 @@ package testlab
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 )
 
 // An SSHD is a real sshd on a loopback port, which lets in the current user
@@ -83,10 +81,9 @@ func (s *SSHD) Log() string { return s.lab.Read(s.LogFile) }
 
 func (s *SSHD) configure() {
 	l := s.lab
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ports, err := loopbackPorts(1)
 	must(l.T, err)
-	s.Port = listener.Addr().(*net.TCPAddr).Port
-	must(l.T, listener.Close())
+	s.Port = ports[0]
 
 	l.Write(s.LogFile, "")
 	l.Write(s.KnownHosts, fmt.Sprintf("[127.0.0.1]:%d %s", s.Port, l.Read(s.dir+"/host_key.pub")))
@@ -145,13 +142,7 @@ func (s *SSHD) makePrivsepDir(argv []string) {
 func (s *SSHD) start(argv []string) bool {
 	l := s.lab
 	cmd := l.Command(argv[0], argv[1:]...)
-	log, err := os.OpenFile(s.LogFile, os.O_WRONLY|os.O_APPEND, 0)
-	must(l.T, err)
-	defer log.Close()
-	cmd.Stderr = log
-	must(l.T, cmd.Start())
-	ended := make(chan struct{})
-	go func() { _ = cmd.Wait(); close(ended) }()
+	ended := l.startLogged(cmd, s.LogFile)
 	l.T.Cleanup(func() {
 		sockets, _ := filepath.Glob(s.Sockets + "/*")
 		for _, socket := range sockets {
@@ -160,15 +151,5 @@ func (s *SSHD) start(argv []string) bool {
 		_ = cmd.Process.Signal(syscall.SIGTERM)
 		<-ended
 	})
-
-	for deadline := time.After(time.Minute); !strings.Contains(s.Log(), "Server listening on"); {
-		select {
-		case <-ended:
-			return false
-		case <-deadline:
-			l.T.Fatalf("sshd is not listening after a minute:\n%s", s.Log())
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-	return true
+	return l.awaitLog(cmd, ended, s.LogFile, "Server listening on")
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // A Systemd is a real user manager with a journal, in namespaces of its own.
@@ -65,25 +64,12 @@ func (l *Lab) Systemd() *Systemd {
 	const enter = `echo 0 >"$0/cgroup.procs" && exec unshare --cgroup --mount --pid --fork --kill-child --mount-proc sh -ec "$1"`
 	boot := l.Command("sh", "-c", enter, l.newCgroup(), bootScript)
 	logFile := l.Write(l.Home+"/boot.log", "")
-	log, err := os.OpenFile(logFile, os.O_WRONLY|os.O_APPEND, 0)
-	must(l.T, err)
-	defer log.Close()
-	boot.Stdout, boot.Stderr = log, log
 	input, err := boot.StdinPipe()
 	must(l.T, err)
-	must(l.T, boot.Start())
-	ended := make(chan struct{})
-	go func() { _ = boot.Wait(); close(ended) }()
+	ended := l.startLogged(boot, logFile)
 	l.T.Cleanup(func() { _ = input.Close(); <-ended })
-
-	for deadline := time.After(time.Minute); !strings.Contains(l.Read(logFile), "ready\n"); {
-		select {
-		case <-ended:
-			l.T.Fatalf("systemd did not start:\n%s", l.Read(logFile))
-		case <-deadline:
-			_ = boot.Process.Kill()
-		case <-time.After(10 * time.Millisecond):
-		}
+	if !l.awaitLog(boot, ended, logFile, "ready\n") {
+		l.T.Fatalf("systemd did not start:\n%s", l.Read(logFile))
 	}
 	namespaces := "/proc/" + strconv.Itoa(boot.Process.Pid) + "/ns/"
 	l.wrapper = []string{Tool(l.T, "nsenter"), "--mount=" + namespaces + "mnt", "--pid=" + namespaces + "pid_for_children", "--wdns=" + l.Dir}

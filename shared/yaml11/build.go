@@ -107,7 +107,8 @@ func (b *builder) alias(src *yaml.Node, depth int) (*Node, error) {
 		return nil, errorAt(src, "alias *%s is inside the value that it refers to", src.Value)
 	}
 	b.size += a.size
-	if b.aliasBudget -= a.size; b.aliasBudget < 0 {
+	b.aliasBudget -= a.size
+	if b.aliasBudget < 0 {
 		return nil, errorAt(src, "aliases expand past the limit of %d values plus %d for each byte of input", aliasAllowance, aliasAllowancePerByte)
 	}
 	return a.node, b.reach(src, depth+a.height)
@@ -170,7 +171,8 @@ func (b *builder) scalar(n *Node, src *yaml.Node, isKey bool) (err error) {
 func (b *builder) sequence(n *Node, src *yaml.Node, depth int) (err error) {
 	n.Kind, n.Items = Sequence, make([]*Node, len(src.Content))
 	for i, item := range src.Content {
-		if n.Items[i], err = b.build(item, depth+1, false); err != nil {
+		n.Items[i], err = b.build(item, depth+1, false)
+		if err != nil {
 			return err
 		}
 	}

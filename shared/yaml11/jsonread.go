@@ -193,9 +193,10 @@ func (r *jsonReader) literal(n *Node) *Node {
 	if r.dialect == Kubernetes {
 		numbers = Kubernetes
 	}
-	var err error
-	if n.Scalar, err = resolve(token, numbers); err != nil {
+	s, err := resolve(token, numbers)
+	if err != nil {
 		return nil
 	}
+	n.Scalar = s
 	return n
 }

@@ -63,7 +63,8 @@ func appendUntagged(out []byte, n *Node, d Dialect) (_ []byte, err error) {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			if out, err = appendJSON(out, item, d); err != nil {
+			out, err = appendJSON(out, item, d)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -78,7 +79,8 @@ func appendUntagged(out []byte, n *Node, d Dialect) (_ []byte, err error) {
 				return nil, binaryError(pair.Key)
 			}
 			out = append(appendQuoted(out, pair.Name), ':')
-			if out, err = appendJSON(out, pair.Value, d); err != nil {
+			out, err = appendJSON(out, pair.Value, d)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -81,11 +81,3 @@ func terraformString(s Scalar) string {
 	}
 	return s.String()
 }
-
-// isKubernetesFloat reports whether the scalar is a float before it becomes
-// JSON. As a key, such a number is rounded to 32 bits.
-func isKubernetesFloat(s Scalar) bool {
-	digits, _ := unsigned(s.Text)
-	leadingZero := s.Rule == RuleDecimal && len(digits) > 1 && digits[0] == '0'
-	return s.finite() && (s.Kind == Float || s.Rule == RuleFloat || s.Rule == RuleExponent || leadingZero)
-}

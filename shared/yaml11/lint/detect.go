@@ -103,34 +103,3 @@ func isCloudFormation(root *yaml.Node) bool {
 		return strings.Contains(scalarAt(resource, "Type"), "::")
 	})
 }
-
-// child returns the value under a key that is written so, or nil.
-func child(n *yaml.Node, key string) *yaml.Node {
-	if n.Kind != yaml.MappingNode {
-		return nil
-	}
-	for i := 0; i < len(n.Content); i += 2 {
-		if n.Content[i].Value == key {
-			return n.Content[i+1]
-		}
-	}
-	return nil
-}
-
-func scalarAt(n *yaml.Node, key string) string {
-	if value := child(n, key); value != nil {
-		return value.Value
-	}
-	return ""
-}
-
-// entries yields the keys of a mapping as they are written, and their values.
-func entries(n *yaml.Node) iter.Seq2[string, *yaml.Node] {
-	return func(yield func(string, *yaml.Node) bool) {
-		for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
-			if !yield(n.Content[i].Value, n.Content[i+1]) {
-				return
-			}
-		}
-	}
-}

@@ -57,7 +57,7 @@ func (c consumer) gradeValue(node yaml11.Node, at place) *grade {
 	case surprise.Check == yaml11.CheckUnreadable, at.takesOnlyText():
 		return graded(surprise, Error, fixAlways)
 	case s.Kind == yaml11.Bool:
-		return c.restrain(gradeBoolean(surprise, s, at), at)
+		return c.withholdUnsafeFix(gradeBoolean(surprise, s, at), at)
 	case s.Kind == yaml11.Timestamp: // a schema may want it, and a template prints a date as it was written
 		return inDoubt(surprise, Note, s.Text)
 	case surprise.Check == yaml11.CheckOctal && keyword.Mode.Ends(at.key):
@@ -65,7 +65,7 @@ func (c consumer) gradeValue(node yaml11.Node, at place) *grade {
 	case strings.Contains(at.declaredType(), "Number"):
 		return advised(surprise, Warning, "the parameter is a number, so write it in plain decimal digits")
 	}
-	return c.restrain(c.gradeNumber(surprise, s, at), at)
+	return c.withholdUnsafeFix(c.gradeNumber(surprise, s, at), at)
 }
 
 func (c consumer) surpriseIn(node *yaml11.Node, at place) *yaml11.Surprise {
@@ -86,9 +86,9 @@ func isBooleanWord(text string) bool {
 	})
 }
 
-// restrain withholds a fix where a schema that lint does not read may want the
+// withholdUnsafeFix withholds a fix where a schema that lint does not read may want the
 // type that the value has.
-func (c consumer) restrain(g *grade, at place) *grade {
+func (c consumer) withholdUnsafeFix(g *grade, at place) *grade {
 	if g.fix == fixUnlessCompared && (at.inObject || c.valuesSchema) {
 		g.fix = leave
 	}

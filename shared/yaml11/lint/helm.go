@@ -23,7 +23,7 @@ func (c consumer) gradeHelmInteger(node yaml11.Node, at place) *grade {
 	effect := fmt.Sprintf("%s is printed as %s by a Helm template", s.Text, printed)
 	switch {
 	case keyword.Text.Ends(at.key) && !at.list.numbers:
-		return c.restrain(&grade{yaml11.CheckExponent, fmt.Sprintf("%s; write %q", effect, s.Text), Error, fixUnlessCompared}, at)
+		return c.withholdUnsafeFix(&grade{yaml11.CheckExponent, fmt.Sprintf("%s; write %q", effect, s.Text), Error, fixUnlessCompared}, at)
 	case strings.HasSuffix(strings.ToLower(at.parent), "securitycontext"): // charts pass it on whole, with toYaml
 		return nil
 	}

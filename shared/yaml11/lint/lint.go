@@ -54,8 +54,9 @@ func Check(file string, data []byte, d yaml11.Dialect) ([]Finding, error) {
 }
 
 // Fix puts double quotes around each scalar for which there is evidence both
-// of the consumer and that text was meant, and changes no other byte. It returns the new content and the findings that it
-// fixed. Fixing the result again changes nothing.
+// of the consumer and that text was meant, and changes no other byte. It returns
+// the new content and the findings that it fixed. Fixing the result again
+// changes nothing.
 func Fix(file string, data []byte, d yaml11.Dialect) ([]byte, []Finding, error) {
 	source, findings, err := check(file, data, d)
 	if err != nil {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -66,18 +65,6 @@ func (w *walker) visitMapping(n *yaml.Node, at place) {
 		}
 		w.visit(n.Content[i+1], at.below(key.Value))
 	}
-}
-
-func keysOf(mapping *yaml.Node) []*yaml.Node {
-	var keys []*yaml.Node
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		keys = append(keys, pair[0])
-	}
-	return keys
-}
-
-func asNode(n *yaml.Node) yaml11.Node {
-	return yaml11.Node{Scalar: yaml11.Scalar{Text: n.Value}, Plain: syntax.IsPlain(n), Tag: syntax.Tag(n)}
 }
 
 // describe takes a scalar for a string only if it is one with or without quotes.

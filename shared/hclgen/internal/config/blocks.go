@@ -51,7 +51,7 @@ func Load(files []File) (*Config, error) {
 	var diags hcl.Diagnostics
 	for _, overrides := range []bool{false, true} {
 		for _, file := range files {
-			if IsOverride(file.Path) != overrides {
+			if isOverride(file.Path) != overrides {
 				continue
 			}
 			body, err := c.Parse(file.Path, file.Text)

@@ -12,8 +12,8 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
-// MaxFileSize is the size of the largest configuration file that is read.
-const MaxFileSize = 64 << 20
+// maxFileSize is the size of the largest configuration file that is read.
+const maxFileSize = 64 << 20
 
 // Folder is the names of a folder's configuration files, in order.
 type Folder []string
@@ -54,8 +54,8 @@ func IsTofu(name string) bool {
 	return strings.HasPrefix(extension(name), ".tofu")
 }
 
-// IsOverride reports whether the file amends the blocks of other files.
-func IsOverride(path string) bool {
+// isOverride reports whether the file amends the blocks of other files.
+func isOverride(path string) bool {
 	stem := strings.TrimSuffix(filepath.Base(path), extension(path))
 	return stem == "override" || strings.HasSuffix(stem, "_override")
 }
@@ -74,7 +74,7 @@ func extension(name string) string {
 	return ""
 }
 
-// ReadFile returns the bytes of a regular file of at most MaxFileSize.
+// ReadFile returns the bytes of a regular file of at most maxFileSize.
 func ReadFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -83,5 +83,5 @@ func ReadFile(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	return input.ReadFile(path, MaxFileSize)
+	return input.ReadFile(path, maxFileSize)
 }

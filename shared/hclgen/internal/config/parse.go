@@ -11,10 +11,8 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
-const (
-	// MaxNesting is how deep the brackets of a file may go.
-	MaxNesting = 500
-)
+// maxNesting is how deep the brackets of a file may go.
+const maxNesting = 500
 
 // Sources holds the text of parsed files by path. Ranges are offsets into it.
 type Sources map[string]*hcl.File
@@ -63,11 +61,11 @@ func checkNesting(path string, src []byte) error {
 	depth := 0
 	for _, c := range src {
 		depth = max(0, depth+nestingChange(c))
-		if depth > MaxNesting {
+		if depth > maxNesting {
 			break
 		}
 	}
-	if depth <= MaxNesting {
+	if depth <= maxNesting {
 		return nil
 	}
 	depth = 0
@@ -79,8 +77,8 @@ func checkNesting(path string, src []byte) error {
 		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
 			depth--
 		}
-		if depth > MaxNesting {
-			return fmt.Errorf("%s:%d: brackets are nested more than %d deep", path, token.Range.Start.Line, MaxNesting)
+		if depth > maxNesting {
+			return fmt.Errorf("%s:%d: brackets are nested more than %d deep", path, token.Range.Start.Line, maxNesting)
 		}
 	}
 	return nil

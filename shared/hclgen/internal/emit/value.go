@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxDepth is the deepest nesting of lists and objects that is written.
-	MaxDepth = 200
+	// maxDepth is the deepest nesting of lists and objects that is written.
+	maxDepth = 200
 
 	// inlineWidth is the longest list that stays on one line.
 	inlineWidth = 60
@@ -38,7 +38,7 @@ type Raw string
 func Value(v any, depth int) (string, error) {
 	var w valueWriter
 	if err := w.value(v, depth); err != nil {
-		if len(w.path) > 0 && len(w.path) < MaxDepth/2 {
+		if len(w.path) > 0 && len(w.path) < maxDepth/2 {
 			return "", fmt.Errorf("at %s: %w", strings.TrimPrefix(strings.Join(w.path, ""), "."), err)
 		}
 		return "", err
@@ -53,8 +53,8 @@ type valueWriter struct {
 }
 
 func (w *valueWriter) value(v any, depth int) error {
-	if len(w.path) > MaxDepth {
-		return fmt.Errorf("the value is nested more than %d levels deep", MaxDepth)
+	if len(w.path) > maxDepth {
+		return fmt.Errorf("the value is nested more than %d levels deep", maxDepth)
 	}
 	w.inHeredoc = false
 	switch v := v.(type) {
@@ -140,7 +140,8 @@ func inlineList(items []any) (string, bool) {
 	width := 0
 	for _, item := range items {
 		text, err := scalar(item)
-		if width += len(text) + len(", "); err != nil || width > inlineWidth {
+		width += len(text) + len(", ")
+		if err != nil || width > inlineWidth {
 			return "", false
 		}
 		parts = append(parts, text)

@@ -68,9 +68,9 @@ removed. Without SOURCE, every call in FILE is compared with its own source.`,
 
 func (f *moduleFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(
-		exclude(cmd, "comment-defaults", "no-defaults", "minimum"),
-		exclude(cmd, "tfvars", "name", "source", "module-version", "for-each", "provider-blocks", "sensitive-outputs", "child"),
-		exclude(cmd, "update", "tfvars", "comment-defaults", "source", "module-version", "for-each", "provider-blocks"),
+		refuseWith(cmd, "comment-defaults", "no-defaults", "minimum"),
+		refuseWith(cmd, "tfvars", "name", "source", "module-version", "for-each", "provider-blocks", "sensitive-outputs", "child"),
+		refuseWith(cmd, "update", "tfvars", "comment-defaults", "source", "module-version", "for-each", "provider-blocks"),
 	); err != nil {
 		return err
 	}
@@ -102,8 +102,8 @@ func (f *moduleFlags) run(cmd *cobra.Command, args []string) error {
 	return printCode(cmd, code)
 }
 
-// exclude refuses flags that would have no effect beside another.
-func exclude(cmd *cobra.Command, flag string, others ...string) error {
+// refuseWith refuses the other flags, which would have no effect beside flag.
+func refuseWith(cmd *cobra.Command, flag string, others ...string) error {
 	for _, other := range others {
 		if cmd.Flags().Changed(flag) && cmd.Flags().Changed(other) {
 			return fmt.Errorf("--%s cannot be used with --%s", other, flag)

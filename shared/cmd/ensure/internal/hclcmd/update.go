@@ -34,7 +34,8 @@ func (f *moduleFlags) runUpdate(cmd *cobra.Command, args []string) error {
 	cli.Warn(cmd, updated.Warnings...)
 	report := updateReport{Changed: !bytes.Equal(updated.Before, updated.After), Findings: updated.Findings}
 	if report.Changed {
-		if report.Diff, err = f.writer.Write(cmd, revise.Revision{Path: f.update, Before: updated.Before, After: updated.After}); err != nil {
+		report.Diff, err = f.writer.Write(cmd, revise.Revision{Path: f.update, Before: updated.Before, After: updated.After})
+		if err != nil {
 			return err
 		}
 	}

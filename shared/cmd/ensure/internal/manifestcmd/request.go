@@ -79,7 +79,8 @@ func (r *request) read(paths []string, stdin io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if r.Set.Objects, err = manifest.Parse("stdin", text); err != nil {
+		r.Set.Objects, err = manifest.Parse("stdin", text)
+		if err != nil {
 			return err
 		}
 		paths = slices.Delete(paths, i, i+1)

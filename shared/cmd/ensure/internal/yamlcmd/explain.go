@@ -2,13 +2,14 @@ package yamlcmd
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
@@ -60,7 +61,7 @@ a consumer refuses the scalar, type is "error" and error says why.`,
 	}
 	only.addTo(cmd, "default: all")
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if strings.HasPrefix(err.Error(), "unknown shorthand flag") {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" {
 			return fmt.Errorf("%w; put -- before a scalar that starts with a minus sign", err)
 		}
 		return err
@@ -78,7 +79,8 @@ func explain(scalar string, d yaml11.Dialect) explanation {
 	if s.Kind == yaml11.String {
 		e.shown = strconv.Quote(e.shown)
 	}
-	if e.Value, err = (&yaml11.Node{Scalar: s}).JSON(d); err != nil {
+	e.Value, err = (&yaml11.Node{Scalar: s}).JSON(d)
+	if err != nil {
 		e.Value = json.RawMessage(strconv.Quote(e.shown)) // .inf or .nan
 	}
 	return e
