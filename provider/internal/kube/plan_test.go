@@ -127,7 +127,7 @@ func TestReadOnlyPlanIgnoresOutsideWrites(t *testing.T) {
 
 func TestUnreachableClusterIsAnErrorUnlessSkipped(t *testing.T) {
 	m := newModule(t)
-	m.resource("timeout = \"1s\"\n content = " + heredoc(configMap("a", "")))
+	m.resource("timeout = \"30s\"\n content = " + heredoc(configMap("a", "")))
 	m.Apply()
 	m.tap.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		w.Header().Set("Retry-After", "60")

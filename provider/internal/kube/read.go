@@ -94,7 +94,7 @@ func (r *manifestResource) Read(ctx context.Context, req resource.ReadRequest, r
 }
 
 // shortestRead is what reading a record is given, however short the set's timeout.
-const shortestRead = 5 * time.Second
+const shortestRead = time.Second
 
 func members(ctx context.Context, cluster *manifest.Cluster, set manifest.SetID, timeout time.Duration) ([]manifest.ID, error) {
 	ctx, cancel := context.WithTimeout(ctx, max(cmp.Or(timeout, manifest.DefaultTimeout), shortestRead))

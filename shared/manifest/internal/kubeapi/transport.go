@@ -14,8 +14,10 @@ import (
 const (
 	firstPause   = 50 * time.Millisecond
 	longestPause = time.Second
-	// shortestAttempt is what a request is given however little time is left.
-	shortestAttempt = 5 * time.Second
+	// shortestFirstAttempt is what a request is given however little time is left. Once the
+	// server has answered it is shortestAttempt, so that a short timeout cuts off no write.
+	shortestFirstAttempt = time.Second
+	shortestAttempt      = 5 * time.Second
 	// longestAttempt outlasts the server's own limit of a minute, whose error says more.
 	longestAttempt = 70 * time.Second
 	// firstContact bounds the retries for a server that has not answered at all, as its address may be wrong.
@@ -34,6 +36,14 @@ type budget struct {
 	answered atomic.Bool
 	// hung is set once the server has kept a request waiting past the deadline, so that no other waits as well.
 	hung atomic.Bool
+}
+
+func (b *budget) attemptLimit() time.Duration {
+	shortest := shortestFirstAttempt
+	if b.answered.Load() {
+		shortest = shortestAttempt
+	}
+	return min(max(time.Until(b.deadline), shortest), longestAttempt)
 }
 
 type budgetKey struct{}
@@ -84,7 +94,7 @@ func (t transport) attempt(original *http.Request, b *budget) (*http.Response, e
 	if b.hung.Load() {
 		return nil, errSilent
 	}
-	ctx, cancel := context.WithTimeout(original.Context(), min(max(time.Until(b.deadline), shortestAttempt), longestAttempt))
+	ctx, cancel := context.WithTimeout(original.Context(), b.attemptLimit())
 	defer cancel()
 	request := original.WithContext(ctx)
 	if original.GetBody != nil {
