@@ -45,6 +45,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior tfvalue.Ob
 	wanted := maps.Clone(plan)
 	wanted.Copy(r.writeOnly(), config)
 	rec.Token = cmp.Or(rec.Token, newToken())
+	generated := rec.GeneratedSource && plan.Same("source", prior) || r.runWroteSource(plan)
 
 	report, err := r.write(ctx, wanted, config, *rec, diags)
 	addWarnings(diags, r.label(plan), report.Warnings)
@@ -58,7 +59,7 @@ func (r *hostResource) apply(ctx context.Context, plan, config, prior tfvalue.Ob
 	}
 	result := report.Resources[0]
 	owed := rec.OwesRevision
-	*rec = record{Token: rec.Token, Receipt: report.Receipt, place: r.hosts.placeOf(plan), Path: r.label(plan)}
+	*rec = record{Token: rec.Token, Receipt: report.Receipt, place: r.hosts.placeOf(plan), Path: r.label(plan), GeneratedSource: generated}
 	if r.hasPath() {
 		rec.Path = result.RealPath
 	}

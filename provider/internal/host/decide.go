@@ -24,6 +24,7 @@ func (p *planning) decide(ctx context.Context) action {
 		return noChange
 	}
 	p.report(v, reasons)
+	p.warnOfGeneratedSource(reasons)
 
 	a := p.choose(v, reasons)
 	if a == update {

@@ -31,6 +31,8 @@ type record struct {
 	Key string `json:"key,omitempty"`
 	// OwesRevision is set by an apply that wrote though its plan kept the revision.
 	OwesRevision bool `json:"owes_revision,omitempty"`
+	// GeneratedSource is set once the source has been written during an apply.
+	GeneratedSource bool `json:"generated_source,omitempty"`
 
 	// Seen is what the last refresh found that no attribute shows. Terraform
 	// plans a resource again just before applying it, and the two plans must

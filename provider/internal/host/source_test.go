@@ -35,10 +35,35 @@ resource "ensure_file" "a" {; path = "@/a"; content = "two"; depends_on = [ensur
 	l.wantSaid(l.Plan(), "@/b will be one apply behind")
 }
 
+func TestACopyOfAnotherProvidersFileIsSaidToLag(t *testing.T) {
+	l := withTerraform(t)
+	l.Write("own", "one")
+	l.config(`
+variable "text" { default = "one" }
+resource "local_file" "made" {; filename = "dir/made"; content = var.text; }
+resource "ensure_file" "late" {; path = "@/late"; source = local_file.made.filename; }
+resource "ensure_tree" "late" {; path = "@/tree"; source = dirname(local_file.made.filename); }
+resource "ensure_file" "triggered" {; path = "@/triggered"; source = local_file.made.filename; lifecycle { replace_triggered_by = [local_file.made] }; }
+resource "ensure_file" "own" {; path = "@/copy"; source = "own"; }`)
+	l.Apply()
+	for _, text := range []string{"two", "three"} {
+		l.Setenv("TF_VAR_text", text)
+		l.wantQuiet(l.Apply())
+		l.want(map[string]string{"triggered": text})
+		l.Write("own", text)
+		out := l.Apply()
+		l.wantSaid(out, "@/late is behind its source", "@/tree is behind its source", "replace_triggered_by")
+		if says(out, "copy is behind") || says(out, "triggered is behind") {
+			t.Errorf("a copy that is not late draws a warning:\n%s", out)
+		}
+		l.want(map[string]string{"late": text, "tree/made": text, "copy": text})
+	}
+}
+
 func TestASavedPlanShowsItsSourcesAndAppliesNoOthers(t *testing.T) {
 	withBoth(t, func(t *testing.T, l lab) {
 		sources := func(text string) {
-			for _, name := range []string{"file", "secret", "built", "dir/public", "dir/private", "dir/" + text} {
+			for _, name := range []string{"file", "secret", "dir/public", "dir/private", "dir/" + text} {
 				mode, content := uint32(0o644), name+" "+text+"\n"
 				if name == "dir/private" {
 					mode = 0o600
@@ -47,6 +72,7 @@ func TestASavedPlanShowsItsSourcesAndAppliesNoOthers(t *testing.T) {
 			}
 		}
 		sources("one")
+		l.Write("src/built", "")
 		l.config(`
 resource "terraform_data" "build" {; triggers_replace = timestamp(); provisioner "local-exec" { command = "echo ${self.id} >src/built" }; }
 resource "ensure_file" "built" {; path = "@/built"; source = "src/built"; lifecycle { replace_triggered_by = [terraform_data.build] }; }

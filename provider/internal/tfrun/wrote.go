@@ -1,6 +1,7 @@
 package tfrun
 
 import (
+	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -18,16 +19,35 @@ func (r Run) Wrote(path string) bool {
 	return r.wroteAlong(path) || err == nil && r.wroteAlong(resolved)
 }
 
+// WroteUnder is Wrote for a path or anything in it. It is false if the run's start is unknown.
+func (r Run) WroteUnder(path string) bool {
+	if r.Started.IsZero() {
+		return false
+	}
+	wrote := r.Wrote(path)
+	// The slash makes the walk enter a symlink. What cannot be read was not seen to be written.
+	_ = filepath.WalkDir(path+"/", func(member string, _ fs.DirEntry, _ error) error {
+		var stat unix.Stat_t
+		wrote = wrote || unix.Lstat(member, &stat) == nil && r.isNew(stat.Ctim)
+		if wrote {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return wrote
+}
+
+func (r Run) isNew(t unix.Timespec) bool { return time.Unix(t.Unix()).After(r.Started) }
+
 func (r Run) wroteAlong(path string) bool {
-	isNew := func(t unix.Timespec) bool { return time.Unix(t.Unix()).After(r.Started) }
 	for nearest := true; path != "/"; path = filepath.Dir(path) {
 		var stat unix.Stat_t
 		if unix.Lstat(path, &stat) != nil {
 			continue
 		}
 		// Any new entry changes a directory. Above the path, only one that was moved here counts.
-		moved := stat.Mode&unix.S_IFMT != unix.S_IFDIR || !isNew(stat.Mtim)
-		if isNew(stat.Ctim) && (nearest || moved) {
+		moved := stat.Mode&unix.S_IFMT != unix.S_IFDIR || !r.isNew(stat.Mtim)
+		if r.isNew(stat.Ctim) && (nearest || moved) {
 			return true
 		}
 		nearest = false
