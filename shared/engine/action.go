@@ -95,10 +95,12 @@ func (e *Engine) dropFailedInstance(ctx context.Context, step *action.Step) erro
 func (e *Engine) beginStep(ctx context.Context, named, held *action.Record, check bool) (step *action.Step, err error) {
 	step = &action.Step{Disk: view.New(), Check: check, Env: e.childEnv()}
 	if !check {
-		if step.Warnings, err = e.Obey(ctx); err != nil {
+		step.Warnings, err = e.Obey(ctx)
+		if err != nil {
 			return nil, err
 		}
-		if step.Lock, err = e.actions.Lock(ctx, named.Label(), time.Now().Add(e.config.QueueTimeout)); err != nil {
+		step.Lock, err = e.actions.Lock(ctx, named.Label(), time.Now().Add(e.config.QueueTimeout))
+		if err != nil {
 			return nil, err
 		}
 		_, err = e.checkLock()
@@ -106,7 +108,8 @@ func (e *Engine) beginStep(ctx context.Context, named, held *action.Record, chec
 	if err == nil {
 		step.Record, err = e.loadRecord(named, held)
 	}
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	err = cmp.Or(err, context.Cause(ctx))
+	if err != nil {
 		action.Unlock(step.Lock)
 		return nil, err
 	}

@@ -3,17 +3,19 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // Apply implements Host. Faults of specs are joined, each a *ResourceError.
-func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
+func (e *Engine) Apply(ctx context.Context, request Request) (report Report, err error) {
 	switch {
 	case request.Accept != nil:
 		return e.accept(ctx, request)
@@ -24,24 +26,27 @@ func (e *Engine) Apply(ctx context.Context, request Request) (Report, error) {
 			return Report{}, e.store.unwritable(err)
 		}
 	}
-	apply := e.applyAtOnce
 	if slices.ContainsFunc(request.Specs, isAction) {
-		apply = e.applyInOrder
+		report, err = e.applyInOrder(ctx, request)
+	} else {
+		report, err = e.applyFiles(ctx, request, &earlierBatches{entries: map[string]*state.Entry{}})
 	}
-	report, err := apply(ctx, request)
 	if err == nil && request.Prune {
 		err = e.pruneActions(ctx, request, &report)
 	}
 	return report, err
 }
 
-func (e *Engine) applyAtOnce(ctx context.Context, request Request) (Report, error) {
-	return e.applyFiles(ctx, request, func(host plan.Host, planBatch planner) (*plan.Plan, error) { return planBatch(host) }, nil)
+// earlierBatches are those of the same request. A check plans on top of the disk
+// and the entries that they would leave, and a prune keeps the claims that they name.
+type earlierBatches struct {
+	disk    *view.View
+	entries map[string]*state.Entry
+	named   []plan.Named
 }
 
-// applyFiles plans through around, by which a sequence sees each plan. Listed are
-// the claims that a prune keeps besides those of the specs.
-func (e *Engine) applyFiles(ctx context.Context, request Request, around func(plan.Host, planner) (*plan.Plan, error), listed []plan.Named) (Report, error) {
+// applyFiles applies specs that have paths as one batch, and adds it to the earlier ones.
+func (e *Engine) applyFiles(ctx context.Context, request Request, earlier *earlierBatches) (Report, error) {
 	instance, err := openInstance(request.Instance)
 	if err != nil {
 		return Report{}, err
@@ -57,18 +62,26 @@ func (e *Engine) applyFiles(ctx context.Context, request Request, around func(pl
 	if request.Revertible {
 		options.Revertible = e.config.Manager
 	}
-	planBatch := func(host plan.Host) (*plan.Plan, error) {
-		if request.Prune {
-			p, faults := plan.Prune(ctx, host, resources, e.config.Manager, listed)
-			return p, joinFaults(request.Specs, faults)
+	var p *plan.Plan
+	report, err := e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) {
+		if request.Check {
+			host.Disk, host.State = earlier.disk, host.State.With(earlier.entries)
 		}
-		p, faults := plan.Apply(ctx, host, resources, options)
+		if request.Prune {
+			p, faults = plan.Prune(ctx, host, resources, e.config.Manager, earlier.named)
+		} else {
+			p, faults = plan.Apply(ctx, host, resources, options)
+		}
 		if faults == nil && request.RecordOnly && len(p.Changes) > 0 {
 			return nil, ErrDiffers
 		}
 		return p, joinFaults(request.Specs, faults)
+	})
+	if err == nil {
+		maps.Copy(earlier.entries, p.Entries)
+		earlier.named = append(earlier.named, p.Named...)
 	}
-	return e.execute(ctx, request, func(host plan.Host) (*plan.Plan, error) { return around(host, planBatch) })
+	return report, err
 }
 
 // Destroy implements Host.

@@ -27,7 +27,8 @@ func (e *Engine) checker() drift.Checker {
 func (e *Engine) driftOfFiles(ctx context.Context, query drift.Query) (report drift.Report, err error) {
 	defer crash.Recover(&err)
 	asked := query
-	if query.Paths, err = aliases(query.Paths); err != nil {
+	query.Paths, err = aliases(query.Paths)
+	if err != nil {
 		return report, err
 	}
 	// A store of its own holds up no writer in this process either.

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -29,7 +28,9 @@ import (
 type Engine struct {
 	config Config
 	// lockTemp is where the apply lock is written before it is put in place.
-	lockTemp   string
+	lockTemp string
+	// own holds the files and directories that are the engine's.
+	own        []string
 	lockID     atomic.Pointer[string]
 	operations atomic.Int64
 
@@ -71,6 +72,10 @@ func New(config Config) (*Engine, error) {
 		tag = rand.Text()
 	}
 	e.lockTemp = commit.TempName(config.LockFile + "." + tag[:8])
+	e.own = []string{config.LockFile, e.lockTemp, commit.TempName(config.StateFile), commit.TempName(config.StateFile + absentSuffix)}
+	for _, suffix := range []string{"", intent.Suffix, absentSuffix, originalsSuffix, named.Suffix, history.Suffix, seenSuffix} {
+		e.own = append(e.own, config.StateFile+suffix)
+	}
 	return e, nil
 }
 
@@ -110,13 +115,7 @@ func (e *Engine) Stats() Stats {
 
 // owns reports whether path is one of the engine's own files.
 func (e *Engine) owns(path string) bool {
-	name, isBeside := strings.CutPrefix(path, e.config.StateFile)
-	if isBeside && slices.Contains([]string{"", intent.Suffix, absentSuffix, named.Suffix}, name) || strings.HasPrefix(path, e.config.StateFile+unstored.Infix) ||
-		fsys.Within(path, e.config.StateFile+originalsSuffix) || fsys.Within(path, e.config.StateFile+history.Suffix) {
-		return true
-	}
-	return e.actions.Owns(path) || path == e.config.LockFile || path == e.lockTemp ||
-		filepath.Dir(path) == filepath.Dir(e.store.path) && slices.Contains([]string{commit.TempName(e.store.path), commit.TempName(e.store.path + absentSuffix)}, path)
+	return slices.ContainsFunc(e.own, func(own string) bool { return fsys.Within(path, own) }) || e.actions.Owns(path) || e.runs.Owns(path)
 }
 
 // needs reports whether removing path would take the engine's own files along.

@@ -20,7 +20,8 @@ func (e *Engine) Observe(ctx context.Context, spec kind.Spec) (o Observation, er
 	if isAction(spec) {
 		return o, fmt.Errorf("a %s has no path to observe", spec.Kind())
 	}
-	if o.Path, err = account.Absolute(spec.Base().Path); err != nil {
+	o.Path, err = account.Absolute(spec.Base().Path)
+	if err != nil {
 		return o, err
 	}
 	node, err := plan.Locate(view.New(), spec, o.Path)
@@ -47,7 +48,8 @@ func (e *Engine) Observe(ctx context.Context, spec kind.Spec) (o Observation, er
 	}
 
 	if want.Editor != nil || want.Source == "" && !want.Sensitive && o.Size <= maxObservedSize {
-		if o.Value, err = now.Content.Bytes(); err != nil {
+		o.Value, err = now.Content.Bytes()
+		if err != nil {
 			return o, err
 		}
 	}

@@ -32,12 +32,7 @@ type sequence struct {
 	// applied counts the entries that have taken effect.
 	applied int
 
-	// A check plans each run on top of the disk and the claims that the earlier
-	// ones would leave.
-	disk   *view.View
-	claims []map[string]*state.Entry
-	// named holds the claims that the runs so far have asked for.
-	named []plan.Named
+	earlierBatches
 	// previewed holds the records that a check has changed, by label.
 	previewed map[string]*action.Record
 }
@@ -47,7 +42,8 @@ func (e *Engine) applyInOrder(ctx context.Context, request Request) (report Repo
 	if err := checkSequence(request); err != nil {
 		return Report{}, err
 	}
-	s := &sequence{Engine: e, request: request, disk: view.New(), previewed: map[string]*action.Record{}}
+	s := &sequence{Engine: e, request: request, previewed: map[string]*action.Record{}}
+	s.disk, s.entries = view.New(), map[string]*state.Entry{}
 	for _, spec := range request.Specs {
 		s.report.Resources = append(s.report.Resources, Result{Kind: spec.Kind(), Path: spec.Base().Path})
 	}
@@ -105,7 +101,7 @@ func (s *sequence) whatIsLeft() error {
 func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	request := s.request
 	request.Specs, request.Prune, request.Revertible = run, false, request.Revertible || request.Prune
-	report, err := s.Engine.applyFiles(ctx, request, s.plan, nil)
+	report, err := s.Engine.applyFiles(ctx, request, &s.earlierBatches)
 	s.disk.Advance()
 	copy(s.report.Resources[s.applied:], report.Resources)
 	s.report.Warnings, s.report.Advice = append(s.report.Warnings, report.Warnings...), append(s.report.Advice, report.Advice...)
@@ -120,26 +116,11 @@ func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	return err
 }
 
-// plan notes the claims that a run names. In a check, it plans on top of the earlier runs.
-func (s *sequence) plan(host plan.Host, planBatch planner) (*plan.Plan, error) {
-	if s.request.Check {
-		host.Disk = s.disk
-		for _, entries := range s.claims {
-			host.State = host.State.With(entries)
-		}
-	}
-	p, err := planBatch(host)
-	if err == nil {
-		s.claims, s.named = append(s.claims, p.Entries), append(s.named, p.Named...)
-	}
-	return p, err
-}
-
 // prune comes last, when all that the request names is known.
 func (s *sequence) prune(ctx context.Context) error {
 	request := s.request
 	request.Specs = nil
-	report, err := s.Engine.applyFiles(ctx, request, s.plan, s.named)
+	report, err := s.Engine.applyFiles(ctx, request, &s.earlierBatches)
 	s.report.Resources, s.report.Warnings = append(s.report.Resources, report.Resources...), append(s.report.Warnings, report.Warnings...)
 	return err
 }

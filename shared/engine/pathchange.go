@@ -18,7 +18,7 @@ type PathChange struct {
 }
 
 func describePaths(changes []*commit.Change) (paths []PathChange, err error) {
-	public := func(s view.Snapshot) bool { return s.Type == fsys.File && s.Mode&0o004 != 0 }
+	public := func(s view.Snapshot) bool { return s.Type == fsys.File && s.IsPublic() }
 	for _, change := range changes {
 		described := PathChange{Path: change.Path, Action: "changed"}
 		switch {
@@ -27,7 +27,8 @@ func describePaths(changes []*commit.Change) (paths []PathChange, err error) {
 		case !change.After.Exists():
 			described.Action = "removed"
 		case !change.Sensitive && public(change.Before) && public(change.After):
-			if described.Diff, err = diff.Of(change.Node, false); err != nil {
+			described.Diff, err = diff.Of(change.Node, false)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // recover loads the state file, and records in it what an interrupted run did.
 // Where it cannot, the plan still sees that run's claims.
 func (w *write) recover(ctx context.Context) (err error) {
-	left, own, err := readLog(w.log)
+	left, own, err := w.log.Read()
 	if err != nil {
 		return err
 	}
@@ -52,13 +51,6 @@ func (w *write) recover(ctx context.Context) (err error) {
 	return w.log.Clear()
 }
 
-func readLog(log *intent.Log) (left *intent.Intent, own bool, err error) {
-	if log == nil {
-		return nil, false, nil
-	}
-	return log.Read()
-}
-
 // look is the start of an operation that writes nothing. It returns the state as
 // the next write will find it, and keeps this state file's writers out until
 // leave is called.
@@ -67,7 +59,7 @@ func (e *Engine) look(ctx context.Context, s *store) (file *state.File, leave fu
 	if err != nil {
 		return nil, nil, err
 	}
-	left, _, err := readLog(log)
+	left, _, err := log.Read()
 	if err == nil {
 		file, err = s.load()
 	}

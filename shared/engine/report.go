@@ -38,7 +38,8 @@ func newReport(request Request, p *plan.Plan) (Report, error) {
 		}
 		if request.ByPath {
 			var err error
-			if result.Paths, err = describePaths(o.Changes); err != nil {
+			result.Paths, err = describePaths(o.Changes)
+			if err != nil {
 				return Report{}, err
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
@@ -61,18 +60,7 @@ func (f *stateFile) isStale() bool {
 func (f stateFile) stage(ctx context.Context, entries *state.File, owner fsys.Info) (stateFile, error) {
 	entries.AppliedAt = time.Now()
 	f.entries, f.raw = entries, entries.Bytes()
-	return f, f.writeTemp(ctx, owner)
-}
-
-// writeTemp keeps the state file's owner, so that a run under sudo does not lock
-// a user out of their own state.
-func (f *stateFile) writeTemp(ctx context.Context, owner fsys.Info) error {
-	temp := fsys.NewFile{Path: commit.TempName(f.path), Name: f.path, Perm: 0o600, Attrs: fsys.Private}
-	if owner.Type == fsys.File && os.Geteuid() == 0 {
-		temp.Attrs.UID, temp.Attrs.GID = owner.UID, owner.GID
-	}
-	f.removeTemp()
-	return temp.Create(ctx, bytes.NewReader(f.raw))
+	return f, commit.StageOwn(ctx, f.path, f.raw, owner)
 }
 
 func (f *stateFile) removeTemp() { _ = fsys.RemoveAll(commit.TempName(f.path)) }
@@ -91,7 +79,7 @@ func (f *stateFile) putBack() error {
 	case !f.exists():
 		return fsys.Remove(f.path, fsys.File)
 	}
-	if err := f.writeTemp(context.Background(), f.info); err != nil {
+	if err := commit.StageOwn(context.Background(), f.path, f.raw, f.info); err != nil {
 		return err
 	}
 	return f.publish()

@@ -20,6 +20,8 @@ import (
 const (
 	lockSuffix   = ".lock"
 	absentSuffix = ".absent"
+	// seenSuffix is for what the Ansible connection keeps.
+	seenSuffix = ".seen"
 )
 
 // A store is the state file, and the files beside it.

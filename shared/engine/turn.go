@@ -16,7 +16,7 @@ import (
 )
 
 // enter waits for the use of the state file, first behind this engine's other
-// operations and then behind other processes. The log is nil without a state file.
+// operations and then behind other processes.
 func (e *Engine) enter(ctx context.Context, writing bool) (log *intent.Log, err error) {
 	select {
 	case e.busy <- struct{}{}:
@@ -24,19 +24,18 @@ func (e *Engine) enter(ctx context.Context, writing bool) (log *intent.Log, err 
 		return nil, context.Cause(ctx)
 	}
 	if e.store.inMemory {
-		return nil, nil
+		return &intent.Log{}, nil
 	}
 	log, err = intent.Open(ctx, e.store.path, writing, time.Now().Add(e.config.QueueTimeout))
 	if err != nil {
 		<-e.busy
+		return nil, err
 	}
-	return log, err
+	return log, nil
 }
 
 func (e *Engine) leave(log *intent.Log) {
-	if log != nil {
-		log.Close()
-	}
+	log.Close()
 	<-e.busy
 }
 
@@ -57,7 +56,6 @@ func (w *write) lock(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		w.entered = true
 		_ = fsys.RemoveAll(w.lockTemp) // which a killed run may have left
 		if _, err := w.checkLock(); !errors.Is(err, lock.ErrHeld) {
 			return errors.Join(err, context.Cause(ctx))
@@ -76,10 +74,10 @@ func (o *operation) announcing(ctx context.Context) context.Context {
 
 func (w *write) unlock() {
 	w.turn.Release()
-	if w.entered {
+	if w.log != nil {
 		w.leave(w.log)
+		w.log = nil
 	}
-	w.entered = false
 }
 
 // lockDirs takes the directories that the plan writes in, if they are free and

@@ -20,9 +20,8 @@ import (
 type write struct {
 	*operation
 	// The locks: the directories, and the state file, whose lock is its log's.
-	turn    queue.Turn
-	log     *intent.Log
-	entered bool
+	turn queue.Turn
+	log  *intent.Log
 
 	// state is the state file, and what an interrupted run did. While that run
 	// is not cleared up after, unrecovered says why, and nothing may be written.
@@ -200,7 +199,7 @@ func (w *write) finish(err *error) {
 	if settleErr != nil && w.final {
 		settleErr = fmt.Errorf("the changes were recorded, but clearing up after them failed: %w", settleErr)
 	}
-	if undoErr == nil && w.log != nil {
+	if undoErr == nil && !w.store.inMemory {
 		w.store.tidy()
 		settleErr = errors.Join(settleErr, w.log.Clear())
 	}

@@ -3,6 +3,7 @@
 package kind
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func (l List) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads each spec as Decode does.
 func (l *List) UnmarshalJSON(data []byte) error {
 	var encoded []map[string]any
-	decoder := json.NewDecoder(strings.NewReader(string(data)))
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if err := decoder.Decode(&encoded); err != nil {
 		return err
@@ -77,7 +78,8 @@ func (l *List) UnmarshalJSON(data []byte) error {
 	*l = make(List, len(encoded))
 	for i, values := range encoded {
 		var err error
-		if (*l)[i], err = Decode(values); err != nil {
+		(*l)[i], err = Decode(values)
+		if err != nil {
 			return fmt.Errorf("resource %d: %w", i+1, err)
 		}
 	}

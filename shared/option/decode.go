@@ -15,7 +15,8 @@ func (o Option) decode(value any) (err error) {
 	case Decoder:
 		return field.DecodeOption(value)
 	case *string:
-		if *field, err = Text(value); err == nil {
+		*field, err = Text(value)
+		if err == nil {
 			err = o.checkChoice(*field)
 		}
 	case **string:
@@ -102,7 +103,8 @@ func texts(value any) ([]string, error) {
 	list := make([]string, len(items))
 	for i, item := range items {
 		var err error
-		if list[i], err = Text(item); err != nil {
+		list[i], err = Text(item)
+		if err != nil {
 			return nil, fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}

@@ -113,7 +113,8 @@ func (s Set) Encode() map[string]any {
 		if field.IsZero() {
 			continue
 		}
-		switch field = reflect.Indirect(field); {
+		field = reflect.Indirect(field)
+		switch {
 		case field.Type() == reflect.TypeFor[time.Duration]():
 			values[o.Name] = time.Duration(field.Int()).String()
 		case field.Kind() == reflect.String:

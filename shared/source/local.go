@@ -32,7 +32,8 @@ func (Local) List(ctx context.Context, source string, exclude []string) ([]File,
 		if err != nil {
 			return err
 		}
-		if files = append(files, file); node.Before.Type != fsys.Dir {
+		files = append(files, file)
+		if node.Before.Type != fsys.Dir {
 			return ctx.Err()
 		}
 		children, err := node.Children()

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -73,40 +75,29 @@ func decodeInPieces(data []byte) *File {
 	if err != nil {
 		return nil
 	}
-	var pieces []*File
+	var pieces []*entryList
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for more := true; more; {
-		text, piece := body, &File{}
+		text, piece := body, new(entryList)
 		end := bytes.Index(body[min(pieceSize, len(body)):], []byte(entrySeparator))
 		more = end >= 0
 		if more {
 			text, body = body[:pieceSize+end], body[pieceSize+end+len(entrySeparator):]
 		}
 		pieces = append(pieces, piece)
-		workers.Go(func() error { return piece.decodePiece(text) })
+		workers.Go(func() error { return piece.UnmarshalJSON(slices.Concat([]byte("["), text, []byte("]"))) })
 	}
-	if workers.Wait() != nil {
+	if workers.Wait() != nil || slices.ContainsFunc(pieces, func(piece *entryList) bool { return len(*piece) == 0 }) {
 		return nil
 	}
 	for _, piece := range pieces {
-		file.records = append(file.records, piece.records...)
+		file.records = append(file.records, *piece...)
 	}
 	if file.sort() != nil {
 		return nil
 	}
 	return file
-}
-
-func (f *File) decodePiece(text []byte) error {
-	decoder := newDecoder(slices.Concat([]byte("["), text, []byte("]")))
-	if err := f.decodeEntries(decoder); err != nil {
-		return err
-	}
-	if _, err := decoder.Token(); err != io.EOF || len(f.records) == 0 {
-		return errors.New("expected entries alone")
-	}
-	return nil
 }
 
 func newDecoder(data []byte) *json.Decoder {
@@ -115,31 +106,30 @@ func newDecoder(data []byte) *json.Decoder {
 	return decoder
 }
 
-// decode takes one entry at a time, which halves the memory for a large file.
-func decode(data []byte) (*File, error) {
-	decoder := newDecoder(data)
-	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return nil, errors.New("expected a JSON object")
-	}
-	file := &File{}
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err == nil {
-			err = file.decodeField(decoder, name)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if _, err := decoder.Token(); err != nil {
-		return nil, err
-	}
+func checkEnd(decoder *json.Decoder) error {
 	if _, err := decoder.Token(); err != io.EOF {
-		return nil, errors.New("text follows the JSON object")
+		return errors.New("text follows the JSON")
 	}
-	if file.records == nil {
+	return nil
+}
+
+func decode(data []byte) (*File, error) {
+	var fields struct {
+		Version   json.RawMessage
+		AppliedAt string `json:"applied_at"`
+		Resources entryList
+	}
+	decoder := newDecoder(data)
+	switch err := cmp.Or(decoder.Decode(&fields), checkEnd(decoder)); {
+	case err != nil:
+		return nil, err
+	case fields.Version != nil && string(fields.Version) != strconv.Itoa(Version):
+		return nil, fmt.Errorf(`"version" must be %d`, Version)
+	case fields.Resources == nil:
 		return nil, errors.New(`it has no "resources"`)
 	}
+	file := &File{records: fields.Resources}
+	file.AppliedAt, _ = time.Parse(time.RFC3339, fields.AppliedAt) // only for people, so any spelling will do
 	return file, file.sort()
 }
 
@@ -153,43 +143,24 @@ func (f *File) sort() error {
 	return nil
 }
 
-func (f *File) decodeField(decoder *json.Decoder, name json.Token) error {
-	switch name {
-	case "version":
-		var version int
-		if err := decoder.Decode(&version); err != nil || version != Version {
-			return fmt.Errorf(`"version" must be %d`, Version)
-		}
-		return nil
-	case "applied_at":
-		var text string
-		err := decoder.Decode(&text)
-		f.AppliedAt, _ = time.Parse(time.RFC3339, text) // only for people, so any spelling will do
-		return err
-	case "resources":
-		return f.decodeEntries(decoder)
-	}
-	return fmt.Errorf("unknown field %q", name)
-}
+// An entryList numbers a faulty entry, and lets no second list replace the first.
+type entryList []record
 
-func (f *File) decodeEntries(decoder *json.Decoder) error {
-	if token, _ := decoder.Token(); token != json.Delim('[') || f.records != nil {
+func (l *entryList) UnmarshalJSON(data []byte) error {
+	decoder := newDecoder(data)
+	if token, _ := decoder.Token(); token != json.Delim('[') || *l != nil {
 		return errors.New(`expected one list of "resources"`)
 	}
-	f.records = []record{}
+	*l = entryList{}
 	for decoder.More() {
 		entry := &Entry{}
-		err := decoder.Decode(entry)
-		if err == nil {
-			err = entry.normalize()
+		if err := cmp.Or(decoder.Decode(entry), entry.normalize()); err != nil {
+			return fmt.Errorf("resource %d: %w", len(*l)+1, err)
 		}
-		if err != nil {
-			return fmt.Errorf("resource %d: %w", len(f.records)+1, err)
-		}
-		f.records = append(f.records, record{Entry: entry})
+		*l = append(*l, record{Entry: entry})
 	}
 	_, err := decoder.Token()
-	return err
+	return cmp.Or(err, checkEnd(decoder))
 }
 
 func (e *Entry) normalize() error {

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,18 +71,14 @@ func (f File) Save(ctx context.Context, records []*Record) error {
 	records = slices.DeleteFunc(records, func(r *Record) bool { return len(r.Claims)+len(r.Seen)+len(r.Origin) == 0 })
 	slices.SortFunc(records, func(a, b *Record) int { return strings.Compare(a.Label(), b.Label()) })
 	data, _ := json.Marshal(layout{version, records}) // plain strings cannot fail
-	temp := fsys.NewFile{Path: commit.TempName(f.path()), Name: f.path(), Perm: 0o600, Attrs: fsys.Private}
-	// A run under sudo must not lock a user out of their own records.
-	for _, path := range []string{f.StateFile, f.path()} {
-		if owner, _ := fsys.Lstat(path); owner.Type == fsys.File && os.Geteuid() == 0 {
-			temp.Attrs.UID, temp.Attrs.GID = owner.UID, owner.GID
-		}
+	owner, _ := fsys.Lstat(f.path())
+	if owner.Type != fsys.File {
+		owner, _ = fsys.Lstat(f.StateFile)
 	}
-	_ = fsys.RemoveAll(temp.Path)
-	if err := temp.Create(ctx, bytes.NewReader(append(data, '\n'))); err != nil {
+	if err := commit.StageOwn(ctx, f.path(), append(data, '\n'), owner); err != nil {
 		return err
 	}
-	if err := fsys.Rename(temp.Path, f.path()); err != nil {
+	if err := fsys.Rename(commit.TempName(f.path()), f.path()); err != nil {
 		return err
 	}
 	return fsys.SyncDir(filepath.Dir(f.StateFile))
@@ -93,24 +88,21 @@ func (f File) Save(ctx context.Context, records []*Record) error {
 // file's lock is nil where it cannot be made.
 func (f File) Lock(ctx context.Context, label string, deadline time.Time) (*os.File, error) {
 	path := f.path() + "." + digest.Of(label)[:16]
-	if !f.Unused {
-		_ = os.MkdirAll(filepath.Dir(path), 0o755) // opening reports the fault
+	if f.Unused && !fsys.Exists(filepath.Dir(path)) {
+		return nil, nil
 	}
-	for {
-		lock, err := fsys.OpenLog(path)
-		if err != nil && f.Unused {
-			return nil, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("cannot write beside the state file, so nothing was done: %w", err)
-		}
-		if err := queue.Lock(ctx, lock, true, deadline); err != nil {
-			return nil, fmt.Errorf("another run of it has not ended: %w", err)
-		}
-		if fsys.StandsAt(lock, path) {
-			return lock, nil
-		}
-		queue.Unlock(lock)
+	var unwritable error
+	lock, err := queue.LockFile(ctx, func() (file *os.File) {
+		file, unwritable = fsys.OpenLog(path)
+		return file
+	}, true, deadline)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("another run of it has not ended: %w", err)
+	case unwritable != nil && !f.Unused:
+		return nil, fmt.Errorf("cannot write beside the state file, so nothing was done: %w", unwritable)
 	}
+	return lock, nil
 }
 
 // Unlock gives up what Lock returned, for the children that inherited it too.

@@ -44,7 +44,8 @@ func Absolute(dir, path string) (string, error) {
 // Watching returns a claim's Watch.
 func Watching(dir string, paths []string, effect string) (watch map[string]string, err error) {
 	for _, path := range paths {
-		if path, err = Absolute(dir, path); err != nil {
+		path, err = Absolute(dir, path)
+		if err != nil {
 			return nil, err
 		}
 		Set(&watch, path, effect)

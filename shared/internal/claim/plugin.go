@@ -49,7 +49,8 @@ func (e pluginEditor) Current(f *part.File) ([]byte, error) {
 }
 
 func (e pluginEditor) Put(f *part.File) (edit part.Edit, err error) {
-	if edit.Original, err = e.Current(f); err != nil {
+	edit.Original, err = e.Current(f)
+	if err != nil {
 		return edit, err
 	}
 	edit.Detail = "added"

@@ -10,21 +10,20 @@ import (
 // Inside calls visit for each file, directory and symlink under dir. It enters
 // no mount, and passes over the further names of a file that has several.
 func Inside(dir *view.Node, visit func(*view.Node) error) error {
-	return inside(dir, visit, map[[2]uint64]bool{})
+	return inside(dir, visit, map[fsys.ID]bool{})
 }
 
-func inside(dir *view.Node, visit func(*view.Node) error, seen map[[2]uint64]bool) error {
+func inside(dir *view.Node, visit func(*view.Node) error, seen map[fsys.ID]bool) error {
 	children, err := dir.Children()
 	if err != nil {
 		return err
 	}
 	for _, child := range children {
-		inode := [2]uint64{child.Info.Dev, child.Info.Inode}
-		if child.After.Type == fsys.Other || seen[inode] || fsys.IsMount(child.Path) {
+		if child.After.Type == fsys.Other || seen[child.Info.ID] || fsys.IsMount(child.Path) {
 			continue
 		}
 		if child.Info.Links > 1 {
-			seen[inode] = true
+			seen[child.Info.ID] = true
 		}
 		err := visit(child)
 		if err == nil && child.After.Type == fsys.Dir {
@@ -52,7 +51,8 @@ func (x *Attributes) Inherit(c state.Claim, root string, s view.Snapshot) (state
 	for _, attr := range Attrs {
 		allowed = s.Mode | 0o666
 		var err error
-		if s.Attrs, err = x.Set(attr, *attr.In(&c), s); err != nil {
+		s.Attrs, err = x.Set(attr, *attr.In(&c), s)
+		if err != nil {
 			return inner, err
 		}
 	}

@@ -70,7 +70,8 @@ func (p Purge) extras(dir *view.Node) (extras []*view.Node, everything bool, err
 		var inside []*view.Node
 		if child.After.Type == fsys.Dir {
 			var emptied bool
-			if inside, emptied, err = p.extras(child); err != nil {
+			inside, emptied, err = p.extras(child)
+			if err != nil {
 				return nil, false, err
 			}
 			goes = goes && emptied

@@ -2,6 +2,7 @@ package commit
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -26,12 +27,23 @@ var suffixes = []string{tempSuffix, undoSuffix, backupSuffix, checkSuffix, rescu
 // TempName is where path's next version is written.
 func TempName(path string) string { return fsys.Sibling(path, tempSuffix) }
 
+// StageOwn writes at TempName the next version of one of ensure's own files. It
+// gives it owner's owners, so that a run under sudo locks no user out of their records.
+func StageOwn(ctx context.Context, path string, data []byte, owner fsys.Info) error {
+	temp := fsys.NewFile{Path: TempName(path), Name: path, Perm: 0o600, Attrs: fsys.Private}
+	if owner.Type == fsys.File && os.Geteuid() == 0 {
+		temp.Attrs.UID, temp.Attrs.GID = owner.UID, owner.GID
+	}
+	_ = fsys.RemoveAll(temp.Path) // else the creation fails
+	return temp.Create(ctx, bytes.NewReader(data))
+}
+
 // IsHidden reports whether path has the name of one of our hidden files.
 func IsHidden(path string) bool { return slices.Contains(suffixes, filepath.Ext(path)) }
 
 // HasLeftovers reports whether any hidden file stands beside path.
 func HasLeftovers(path string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return exists(fsys.Sibling(path, suffix)) })
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return fsys.Exists(fsys.Sibling(path, suffix)) })
 }
 
 // Sweep clears what a killed writer of path left with no record of its steps.
@@ -42,11 +54,6 @@ func Sweep(path string) (warning string) {
 	warning = s.rescue()
 	_ = s.removeHidden() // what stays is named around
 	return warning
-}
-
-func exists(path string) bool {
-	info, _ := fsys.Lstat(path)
-	return info.Type != fsys.Missing
 }
 
 // removeHidden spares a rescue copy, which may be the only whole version.
@@ -71,7 +78,7 @@ func removeOwn(path string) error {
 // markTorn gives the old version the name that says that path may be half written.
 func (s Step) markTorn() (rescue string, err error) {
 	rescue = s.hidden(rescueSuffix)
-	if !exists(rescue) {
+	if !fsys.Exists(rescue) {
 		err = fsys.Rename(s.hidden(undoSuffix), rescue)
 	}
 	if err != nil {

@@ -79,11 +79,11 @@ func (s Step) made() bool {
 		return now.Attrs == s.After
 	case s.Action == overwrite:
 		sum, _ := fsys.Digest(string(s.Path))
-		return sum != s.Digest && !exists(s.hidden(rescueSuffix))
+		return sum != s.Digest && !fsys.Exists(s.hidden(rescueSuffix))
 	case s.Action == remove:
 		return now.Inode != s.Inode
 	}
-	return now.Inode != s.Inode && !exists(s.hidden(tempSuffix))
+	return now.Inode != s.Inode && !fsys.Exists(s.hidden(tempSuffix))
 }
 
 // Unmade returns the paths that an interrupted run did not change. A directory
@@ -135,7 +135,7 @@ func (s Step) settle(made bool) (err error) {
 		return nil
 	case s.Backup != "" && !made:
 		err = removeOwn(string(s.Backup))
-	case s.Backup != "" && exists(s.hidden(backupSuffix)):
+	case s.Backup != "" && fsys.Exists(s.hidden(backupSuffix)):
 		if err := s.publishBackup(); err != nil {
 			return err
 		}

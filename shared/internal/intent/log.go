@@ -20,7 +20,8 @@ const Suffix = ".intent"
 const maxSize = 2 << 30
 
 // A Log is the open log. Its kernel lock makes the users of one state file take
-// turns, and nobody else can open the file to get in their way.
+// turns, and nobody else can open the file to get in their way. The zero
+// value is the log of no state file: it is empty, and must not be written.
 type Log struct {
 	stateFile string
 	// file is nil if there is no log, and unwritable says why none can be written.
@@ -31,31 +32,20 @@ type Log struct {
 
 // Open waits for the log's lock: against all others if writing, else against
 // writers. That the log cannot be made is an error only when it is written.
-func Open(ctx context.Context, stateFile string, writing bool, deadline time.Time) (*Log, error) {
-	path := stateFile + Suffix
-	for {
-		l := &Log{stateFile: stateFile, writing: writing}
-		if writing {
-			// The directory is made before anything is planned, as it may be managed too.
-			l.unwritable = os.MkdirAll(filepath.Dir(path), 0o755)
-		}
-		if writing && l.unwritable == nil {
-			l.file, l.unwritable = fsys.OpenLog(path)
-		}
-		if l.file == nil {
-			l.file, _ = fsys.Open(path)
-		}
-		if l.file == nil {
-			return l, nil
-		}
-		if err := queue.Lock(ctx, l.file, writing, deadline); err != nil {
-			return nil, err
-		}
-		if fsys.StandsAt(l.file, path) {
-			return l, nil
-		}
-		queue.Unlock(l.file)
+func Open(ctx context.Context, stateFile string, writing bool, deadline time.Time) (l *Log, err error) {
+	l = &Log{stateFile: stateFile, writing: writing}
+	l.file, err = queue.LockFile(ctx, l.open, writing, deadline)
+	return l, err
+}
+
+func (l *Log) open() (file *os.File) {
+	if l.writing {
+		file, l.unwritable = fsys.OpenLog(l.stateFile + Suffix)
 	}
+	if file == nil {
+		file, _ = fsys.Open(l.stateFile + Suffix)
+	}
+	return file
 }
 
 // Close gives up the lock. The log is there only beside a state file, and has
@@ -78,10 +68,10 @@ func (l *Log) Close() {
 // Read returns the write that did not end, or nil. Unless own is set, another
 // user could have written the log, so no path may be changed on its word.
 func (l *Log) Read() (intent *Intent, own bool, err error) {
-	log, _ := fsys.Lstat(l.stateFile + Suffix)
-	if l.file == nil || log.Type == fsys.Missing {
+	if l.file == nil {
 		return nil, false, nil
 	}
+	log, _ := fsys.Lstat(l.file.Name())
 	recorded, _ := fsys.Lstat(l.stateFile)
 	own = log.UID == os.Geteuid()
 	if !own && log.UID != recorded.UID && log.UID != 0 {

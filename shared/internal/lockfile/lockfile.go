@@ -29,7 +29,8 @@ const (
 func Inspect(path string) (lock.Status, error) {
 	status := lock.Status{Path: path}
 	info, err := fsys.Lstat(path)
-	if status.Locked = info.Type != fsys.Missing; info.Type != fsys.File {
+	status.Locked = info.Type != fsys.Missing
+	if info.Type != fsys.File {
 		return status, err
 	}
 	file, err := fsys.Open(path)

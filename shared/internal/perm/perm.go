@@ -89,7 +89,8 @@ func (m Mode) Apply(bits uint32, isDir bool) uint32 {
 		if c.copyFrom != 0 {
 			wanted |= (bits >> shifts[c.copyFrom] & 7) * 0o111
 		}
-		switch wanted &= c.who; c.op {
+		wanted &= c.who
+		switch c.op {
 		case '+':
 			bits |= wanted
 		case '-':

@@ -110,7 +110,8 @@ func (p *planner) recordClaim(s *step, places claim.Index[int]) (err error) {
 	case s.CreateOnly && !s.rewrote() && prior.Digest != "":
 		next.Digest = prior.Digest
 	case s.setsAll():
-		if next.Digest, err = t.After.Content.Digest(); err != nil {
+		next.Digest, err = t.After.Content.Digest()
+		if err != nil {
 			return err
 		}
 	}
@@ -120,7 +121,7 @@ func (p *planner) recordClaim(s *step, places claim.Index[int]) (err error) {
 		}
 	}
 	if labeller, ok := s.Editor.(part.Labeller); ok && !next.Sensitive {
-		claim.SetOption(&next, claim.Label, labeller.Label(t.Sensitive || !isPublic(t.After)))
+		claim.SetOption(&next, claim.Label, labeller.Label(t.Sensitive || !t.After.IsPublic()))
 	}
 	if s.Validate != "" {
 		claim.SetOption(&next, claim.Validated, "true")

@@ -71,7 +71,7 @@ func (t *target) closeDraft() error {
 		return err
 	}
 	if len(data) > view.MaxEditSize {
-		return fmt.Errorf("the edit would take %s past the limit of %d MB, and could then never be undone", t.Path, view.MaxEditSize>>20)
+		return fmt.Errorf("the edit would take %s past the limit of %d MiB, and could then never be undone", t.Path, view.MaxEditSize>>20)
 	}
 	content := view.InMemory(data)
 	content.File().Inherit(draft)

@@ -9,21 +9,19 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-type inode struct{ dev, number uint64 }
-
 // hardLinks holds the names of each file that has several.
 type hardLinks struct {
-	inRequest, recorded map[inode][]string
+	inRequest, recorded map[fsys.ID][]string
 }
 
 func (p *planner) hardLinks() *hardLinks {
 	if p.names != nil {
 		return p.names
 	}
-	p.names = &hardLinks{map[inode][]string{}, map[inode][]string{}}
-	note := func(names map[inode][]string, path string, info fsys.Info) {
+	p.names = &hardLinks{map[fsys.ID][]string{}, map[fsys.ID][]string{}}
+	note := func(names map[fsys.ID][]string, path string, info fsys.Info) {
 		if info.Type == fsys.File && info.Links > 1 {
-			names[inode{info.Dev, info.Inode}] = append(names[inode{info.Dev, info.Inode}], path)
+			names[info.ID] = append(names[info.ID], path)
 		}
 	}
 	for _, t := range p.order {
@@ -44,13 +42,12 @@ func (p *planner) reviewOtherNames(t *target) *Fault {
 	if t.Before.Type != fsys.File || t.Info.Links < 2 || t.After.Type != fsys.File || !t.Changed() {
 		return nil
 	}
-	file := inode{t.Info.Dev, t.Info.Inode}
-	for _, path := range p.hardLinks().inRequest[file] {
+	for _, path := range p.hardLinks().inRequest[t.Info.ID] {
 		if path != t.Path {
 			return &Fault{t.lastWriter().index, fmt.Errorf("%s and %s are hard links to one file; use one name for it", t.Path, path)}
 		}
 	}
-	for _, path := range p.hardLinks().recorded[file] {
+	for _, path := range p.hardLinks().recorded[t.Info.ID] {
 		if path == t.Path {
 			continue
 		}
@@ -59,9 +56,11 @@ func (p *planner) reviewOtherNames(t *target) *Fault {
 		twin.steps = t.steps
 		var kept []state.Claim
 		for _, old := range twin.claims {
-			if stays, fault := p.review(twin, &old); fault != nil {
+			stays, fault := p.review(twin, &old)
+			if fault != nil {
 				return fault
-			} else if stays {
+			}
+			if stays {
 				kept = append(kept, old)
 			}
 		}

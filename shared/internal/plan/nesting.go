@@ -38,10 +38,8 @@ func (n nesting) find(c state.Claim) []*step {
 func (t *target) conflictOfNesting() *Fault {
 	nested := nestingOf(t.steps)
 	for _, s := range t.steps {
-		for _, later := range nested.find(s.claim) {
-			if s.wanted() {
-				return conflict(s, later, claim.Describe(s.claim))
-			}
+		if others := nested.find(s.claim); s.wanted() && len(others) > 0 {
+			return conflict(s, others[0], claim.Describe(s.claim))
 		}
 	}
 	return nil

@@ -147,7 +147,7 @@ func TestAClaimUnderAFormerKeyIsRenewed(t *testing.T) {
 
 func TestAnEditStaysWithinTheSizeThatCanBeUndone(t *testing.T) {
 	m := newMemory(t, map[string]string{"/f": strings.Repeat("x", view.MaxEditSize-2) + "\n"})
-	m.wantRefusal("past the limit of 256 MB", m.line("a 1", "match", "exact"))
+	m.wantRefusal("past the limit of 256 MiB", m.line("a 1", "match", "exact"))
 }
 
 func TestPlanningStopsWhenCancelled(t *testing.T) {

@@ -14,7 +14,8 @@ import (
 // one can read the original who could not before.
 func (p *planner) restoreAllAttrs(t *target, c state.Claim) (err error) {
 	for _, attr := range claim.Attrs {
-		if t.After.Attrs, err = p.attributes.Set(attr, *attr.Before(c.Origin), t.After); err != nil {
+		t.After.Attrs, err = p.attributes.Set(attr, *attr.Before(c.Origin), t.After)
+		if err != nil {
 			return err
 		}
 	}
@@ -43,7 +44,8 @@ func (p *planner) restoreAttrs(t *target, c state.Claim) error {
 		}
 		restored := t.After
 		var err error
-		if restored.Attrs, err = p.attributes.Set(attr, was, t.After); err != nil {
+		restored.Attrs, err = p.attributes.Set(attr, was, t.After)
+		if err != nil {
 			return err
 		}
 		at := slices.IndexFunc(t.claims, func(other state.Claim) bool { return p.attributes.Check(attr, other, restored) != "" })

@@ -39,7 +39,7 @@ func (p *planner) run(s *step) error {
 		t.touchedBy(s.index)
 	}
 	t.writeWith(s.Write)
-	if s.claim.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && isPublic(t.After) {
+	if s.claim.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && t.After.IsPublic() {
 		p.warn("%s is sensitive, but %w", t.Path, option.Advice("anyone may read it; set {mode}"))
 	}
 	if s.edit.Warning != nil {
@@ -50,8 +50,6 @@ func (p *planner) run(s *step) error {
 	}
 	return nil
 }
-
-func isPublic(s view.Snapshot) bool { return s.Mode&0o004 != 0 }
 
 func (p *planner) change(s *step) (err error) {
 	t := s.target

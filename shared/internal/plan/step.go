@@ -57,7 +57,8 @@ func (p *planner) add(index int, r *Resource) error {
 	}
 	steps := []*step{first}
 	if first.Tree != nil && first.wanted() {
-		if steps, err = p.treeSteps(first, r); err != nil {
+		steps, err = p.treeSteps(first, r)
+		if err != nil {
 			return err
 		}
 	}

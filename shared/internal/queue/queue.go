@@ -31,7 +31,7 @@ var ErrBusy = errors.New("the directories are in use")
 type Turn struct {
 	roots map[string]bool
 	// held is by inode, since bind mounts give one directory two paths.
-	held map[[2]uint64]heldDir
+	held map[fsys.ID]heldDir
 }
 
 type heldDir struct {
@@ -77,7 +77,7 @@ func (t *Turn) Wait(ctx context.Context, dirs []string, deadline time.Time) erro
 		if err != nil {
 			return err
 		}
-		t.held = map[[2]uint64]heldDir{identity(busy): {file, exclusive}}
+		t.held = map[fsys.ID]heldDir{identity(busy): {file, exclusive}}
 	}
 }
 
@@ -118,15 +118,15 @@ func withAncestors(dirs map[string]bool) []string {
 	return slices.Sorted(maps.Keys(all))
 }
 
-func identity(dir string) [2]uint64 {
+func identity(dir string) fsys.ID {
 	info, _ := fsys.Lstat(dir)
-	return [2]uint64{info.Dev, info.Inode}
+	return info.ID
 }
 
 // try locks from the top down, and returns the directory that is in the way.
 func (t *Turn) try() (busy string, err error) {
 	if t.held == nil {
-		t.held = map[[2]uint64]heldDir{}
+		t.held = map[fsys.ID]heldDir{}
 	}
 	for _, dir := range withAncestors(t.roots) {
 		id, exclusive := identity(dir), t.roots[dir]

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 )
 
 // ErrTimeout is wrapped when a turn did not come in time.
@@ -75,6 +77,21 @@ func Lock(ctx context.Context, file *os.File, exclusive bool, deadline time.Time
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// LockFile is Lock for a file that its last holder may remove. It returns what
+// open gave, or nil if that gave none.
+func LockFile(ctx context.Context, open func() *os.File, exclusive bool, deadline time.Time) (*os.File, error) {
+	for file := open(); file != nil; file = open() {
+		if err := Lock(ctx, file, exclusive, deadline); err != nil {
+			return nil, err
+		}
+		if fsys.StandsAt(file, file.Name()) {
+			return file, nil
+		}
+		Unlock(file)
+	}
+	return nil, nil
 }
 
 // TryLock takes the kernel lock if it is free.

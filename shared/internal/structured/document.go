@@ -45,7 +45,8 @@ func Parse(format Format, content []byte) (*Document, error) {
 	}
 	var err error
 	d.source = s
-	if d.layout, d.root, err = format.parse(s); err != nil {
+	d.layout, d.root, err = format.parse(s)
+	if err != nil {
 		return nil, err
 	}
 	return d, nil

@@ -32,7 +32,8 @@ func (p path) markDirty() {
 func (d *Document) walk(key Key) (path, error) {
 	if ini, isINI := d.layout.(*iniLayout); isINI {
 		var err error
-		if key, err = ini.resolve(d.root, key); err != nil {
+		key, err = ini.resolve(d.root, key)
+		if err != nil {
 			return path{}, err
 		}
 	}

@@ -34,7 +34,8 @@ func (d *Document) Set(key Key, value any) (Change, error) {
 		return Change{}, nil
 	}
 	var u update
-	if u.extent, err = d.layout.extent(p.parent(), p.last()); err != nil {
+	u.extent, err = d.layout.extent(p.parent(), p.last())
+	if err != nil {
 		return Change{}, err
 	}
 	if err := d.planUpdate(&u, p, wanted); err != nil {

@@ -154,7 +154,8 @@ func (r *tomlReader) readValue(n *node, value *unstable.Node) (err error) {
 	case unstable.String:
 		n.value, r.quote = string(value.Data), r.text[value.Raw.Offset]
 	default:
-		if n.value = tomlScalar(value.Kind, string(value.Data)); n.value == nil {
+		n.value = tomlScalar(value.Kind, string(value.Data))
+		if n.value == nil {
 			err = r.errorf(int(r.parser.Range(value.Data).Offset), "this is not valid TOML: a number is malformed or too large")
 		}
 	}

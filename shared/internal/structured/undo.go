@@ -96,7 +96,8 @@ func (d *Document) Restore(key Key, previous string) error {
 	err = d.adopt(d.apply([]splice{{span: extent, text: previous, verbatim: true}}), func(root *node) bool {
 		restored := root
 		for _, id := range p.ids {
-			if restored = restored.child(id); restored == nil {
+			restored = restored.child(id)
+			if restored == nil {
 				return false
 			}
 		}

@@ -28,7 +28,8 @@ func parseYAML(s source) (layout, *node, error) {
 	root := &node{}
 	if document != nil {
 		r := yamlReader{yamlLayout: l, cursor: yamlCursor{text: s.text, line: 1, column: 1}, anchors: map[*yaml.Node]*node{}}
-		if root, err = r.read(document, 0); err != nil {
+		root, err = r.read(document, 0)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -22,7 +22,10 @@ func (a Area) Add(texts ...string) (header string, err error) {
 			texts = slices.Insert(texts, 0, "")
 			header = "\n" + header
 		}
-	} else if at, err = a.spot(); err != nil {
+	} else {
+		at, err = a.spot()
+	}
+	if err != nil {
 		return "", err
 	}
 	if at > 0 && !isPartOfOne && (a.place.After != "" || GoesOn(d.Lines[at-1].Text)) {

@@ -21,8 +21,8 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/queue"
 )
 
-// Infix follows the state file's path in that of a run's file.
-const Infix = ".run."
+// infix follows the state file's path in that of a run's file.
+const infix = ".run."
 
 // maxAge is when a dead run is forgotten. What it lost has been created again by
 // then, so the tokens that are left of it are ones that it did store.
@@ -36,7 +36,10 @@ type Runs struct {
 	held map[string]*os.File
 }
 
-func (r *Runs) path(run string) string { return r.StateFile + Infix + digest.Of(run)[:16] }
+func (r *Runs) path(run string) string { return r.StateFile + infix + digest.Of(run)[:16] }
+
+// Owns reports whether path is named as a run's file.
+func (r *Runs) Owns(path string) bool { return strings.HasPrefix(path, r.StateFile+infix) }
 
 // Begin notes that a run is about to create an instance.
 func (r *Runs) Begin(ctx context.Context, run string) error {
@@ -45,7 +48,6 @@ func (r *Runs) Begin(ctx context.Context, run string) error {
 	if r.held[run] != nil {
 		return nil
 	}
-	_ = os.MkdirAll(filepath.Dir(r.StateFile), 0o755) // opening reports the fault
 	file, err := fsys.OpenLog(r.path(run))
 	if err == nil {
 		err = queue.Lock(ctx, file, false, time.Now().Add(time.Minute))
@@ -72,7 +74,7 @@ func (r *Runs) End(run string) error {
 	dir := filepath.Dir(r.StateFile)
 	names, _ := fsys.Names(dir)
 	for _, name := range names {
-		if path := filepath.Join(dir, name); strings.HasPrefix(path, r.StateFile+Infix) && isOld(path) {
+		if path := filepath.Join(dir, name); r.Owns(path) && isOld(path) {
 			err = errors.Join(err, fsys.Remove(path, fsys.File))
 		}
 	}

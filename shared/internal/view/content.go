@@ -77,7 +77,8 @@ func (c *Content) Bytes() ([]byte, error) {
 			return nil, err
 		}
 		defer stream.Close()
-		if c.data, err = input.ReadSized(stream, c.name, c.Size, MaxEditSize); err != nil {
+		c.data, err = input.ReadSized(stream, c.name, c.Size, MaxEditSize)
+		if err != nil {
 			return nil, err
 		}
 		c.loaded = true

@@ -24,6 +24,9 @@ type Snapshot struct {
 // Exists reports whether anything is there.
 func (s Snapshot) Exists() bool { return s.Type != fsys.Missing }
 
+// IsPublic reports whether the mode lets anyone read.
+func (s Snapshot) IsPublic() bool { return s.Mode&0o004 != 0 }
+
 // A Node is one resolved path.
 type Node struct {
 	Path   string
@@ -82,7 +85,8 @@ func (n *Node) Child(name string) (*Node, error) {
 }
 
 func (n *Node) read() (err error) {
-	if n.Info, err = fsys.Lstat(n.Path); err != nil {
+	n.Info, err = fsys.Lstat(n.Path)
+	if err != nil {
 		return err
 	}
 	n.Before = Snapshot{Type: n.Info.Type, Attrs: n.Info.Attrs}
@@ -198,14 +202,16 @@ func (v *View) walk(node *Node, path string, followLast bool, links *int) (*Node
 	for path != "" {
 		var name string
 		var err error
-		switch name, path, _ = strings.Cut(path, "/"); name {
+		name, path, _ = strings.Cut(path, "/")
+		switch name {
 		case "", ".":
 		case "..":
 			if node.Parent != nil {
 				node = node.Parent
 			}
 		default:
-			if node, err = node.Child(name); err == nil && node.After.Type == fsys.Link && (followLast || path != "") {
+			node, err = node.Child(name)
+			if err == nil && node.After.Type == fsys.Link && (followLast || path != "") {
 				node, err = v.followLink(node, links)
 			}
 		}

@@ -92,7 +92,8 @@ func (c *Command) checkSettled(ctx context.Context, step *action.Step, before ma
 	reasons, err := brokenGuards(after, nil)
 	if err == nil && reasons == nil && c.Unless != "" {
 		var holds bool
-		if holds, err = c.unlessHolds(ctx, step); !holds {
+		holds, err = c.unlessHolds(ctx, step)
+		if !holds {
 			reasons = []string{"unless fails"}
 		}
 	}

@@ -86,7 +86,8 @@ func (c *Command) execute(ctx context.Context, step *action.Step, argv []string)
 func (c *Command) prepare(ctx context.Context, step *action.Step, argv []string) (cmd *exec.Cmd, err error) {
 	cmd = exec.CommandContext(ctx, c.program(argv[0]), argv[1:]...)
 	if c.Chdir != "" {
-		if cmd.Dir, err = action.Absolute("", c.Chdir); err != nil {
+		cmd.Dir, err = action.Absolute("", c.Chdir)
+		if err != nil {
 			return nil, err
 		}
 		if _, err := os.Stat(cmd.Dir); err != nil {
@@ -133,7 +134,8 @@ func (c *Command) quote(output *action.Output) (text string) {
 		return " (its output is hidden, since it is sensitive)"
 	}
 	for _, stream := range []string{output.Stdout, output.Stderr} {
-		if stream = strings.TrimSpace(stream); stream != "" {
+		stream = strings.TrimSpace(stream)
+		if stream != "" {
 			text += "\n" + lastOf(stream, maxQuoted)
 		}
 	}

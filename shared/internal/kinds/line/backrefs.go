@@ -33,7 +33,8 @@ func newRewriter(e editor) (r rewriter, err error) {
 
 // rewrites returns the matches that must change, and the text of each.
 func (r rewriter) rewrites(f *part.File) (s search, chosen []*text.Line, wanted map[*text.Line]string, err error) {
-	if s, err = r.search(f); err != nil {
+	s, err = r.search(f)
+	if err != nil {
 		return s, nil, nil, err
 	}
 	matches := s.others

@@ -57,10 +57,12 @@ func (s search) all() []*text.Line { return text.InOrder(slices.Concat(s.exact, 
 
 func (e editor) search(f *part.File) (s search, err error) {
 	s.file, s.secret = f, f.Secret || e.Sensitive
-	if s.doc, err = text.Of(f); err != nil {
+	s.doc, err = text.Of(f)
+	if err != nil {
 		return s, err
 	}
-	if s.area, err = e.place().In(s.doc); err != nil {
+	s.area, err = e.place().In(s.doc)
+	if err != nil {
 		return s, err
 	}
 	var exact []*text.Line

@@ -19,7 +19,8 @@ func (j *job) watched() []string { return slices.Sorted(maps.Keys(j.Claim.Watch)
 // look reads the watched paths before the unit does, so that an edit in between is still owed.
 func (j *job) look(ctx context.Context) (err error) {
 	for _, path := range j.watched() {
-		if j.sights[path], err = j.Look(ctx, path); err != nil {
+		j.sights[path], err = j.Look(ctx, path)
+		if err != nil {
 			return err
 		}
 	}

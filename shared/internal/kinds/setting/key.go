@@ -43,7 +43,8 @@ func (k Key) MarshalJSON() ([]byte, error) {
 func (k Key) names(format structured.Format) (names structured.Key, err error) {
 	names = k.Names
 	if names == nil && k.Dotted != "" {
-		if names, err = format.ParseKey(k.Dotted); err != nil {
+		names, err = format.ParseKey(k.Dotted)
+		if err != nil {
 			return nil, err
 		}
 	}

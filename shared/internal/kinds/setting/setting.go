@@ -77,7 +77,8 @@ func (s *Setting) editor() (editor, error) {
 		return e, option.Errorf("format", "is required, since the file's name does not tell: one of ini, json, yaml, toml")
 	}
 	var err error
-	if e.key, err = s.Key.names(e.format); err != nil {
+	e.key, err = s.Key.names(e.format)
+	if err != nil {
 		return e, &option.Error{Option: "key", Err: err}
 	}
 	if s.Wanted() {
