@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -41,7 +40,7 @@ func (e *Engine) driftOfFiles(ctx context.Context, query drift.Query) (report dr
 		if log, _ := fsys.Lstat(own.path + intent.Suffix); log.Size > 0 { // the first write has not ended
 			return e.confirmDrift(ctx, own, query)
 		}
-		return report, fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, own.path)
+		return report, e.errNoState()
 	}
 	own.present.raw = nil // to keep memory down on a large state file
 	report, err = e.checker().Check(ctx, recorded, query)

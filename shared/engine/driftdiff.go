@@ -16,7 +16,7 @@ import (
 // diffs compares each path that has a finding with the text that was recorded
 // for it. A history that cannot be read has no text.
 func (e *Engine) diffs(recorded *state.File, findings []drift.Entry) (diffs []drift.Diff) {
-	past, _, _, err := e.readPast(Mending{})
+	past, _, err := e.readPast(Mending{})
 	if err != nil {
 		past.Text = func(string) *view.Content { return nil }
 	}

@@ -4,25 +4,29 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/diff"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/intent"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 // A Historian is a Host that knows its past. The engine and a remote host both
 // are. Like Host, it is for calling, not for implementing.
+//
+// Where nothing has ever been recorded, its errors wrap state.ErrMissing.
 type Historian interface {
 	Host
 	// History lists runs, after any change to the history that the query asks for.
 	History(context.Context, HistoryQuery) (History, error)
-	// Repair makes drifted claims hold again, from the history alone and as one
-	// batch. The report has a result for each drifted path, with a Failure if it
-	// was left as it is.
+	// Repair makes drifted claims hold again, from the records alone: the paths as
+	// one batch, and then the services. The report has a result for each that has
+	// drifted, with a Failure if it still has.
 	Repair(context.Context, Repair) (Report, error)
 	// Undo puts back the paths and claims of before a run.
 	Undo(context.Context, Undo) (Report, error)
@@ -85,7 +89,11 @@ func (e *Engine) History(ctx context.Context, query HistoryQuery) (answer Histor
 	if query.Forget && len(query.Paths) == 0 {
 		return answer, errors.New("say whose past to forget: give a path")
 	}
-	if query.Paths, err = aliases(query.Paths); err != nil {
+	if query.SetLimits == (HistoryLimits{}) && !e.hasState() {
+		return answer, e.errNoState()
+	}
+	query.Paths, err = aliases(query.Paths)
+	if err != nil {
 		return answer, err
 	}
 	picks := func(path string) bool {
@@ -94,14 +102,11 @@ func (e *Engine) History(ctx context.Context, query HistoryQuery) (answer Histor
 	set := query.SetLimits
 	writing := query.Forget || set != HistoryLimits{}
 	err = e.withHistory(ctx, writing, func(h *history.Writer, recorded *state.File) error {
-		records, warning, err := h.Records()
+		log, err := h.Read()
 		if err != nil {
 			return err
 		}
-		if warning != "" {
-			answer.Warnings = []string{warning}
-		}
-		answer.Runs = listRuns(h.Store, records, query, picks)
+		answer.Runs, answer.Warnings = listRuns(h.Store, log, query, picks), log.Warnings()
 		h.Limits = history.Limits{Age: cmp.Or(set.Age, h.Limits.Age), Size: cmp.Or(set.Size, h.Limits.Size), FileSize: cmp.Or(set.FileSize, h.Limits.FileSize)}
 		if writing {
 			err = h.Prune(recorded, func(path string) bool { return query.Forget && picks(path) })
@@ -112,9 +117,24 @@ func (e *Engine) History(ctx context.Context, query HistoryQuery) (answer Histor
 	return answer, err
 }
 
-func listRuns(store *history.Store, records []history.Record, query HistoryQuery, picks func(string) bool) []Run {
+// hasState reports whether anything has been recorded. A host that has only services
+// has no state file, and nor has one whose first write was interrupted.
+func (e *Engine) hasState() bool {
+	holdsAny := func(path string) bool {
+		info, err := fsys.Lstat(path)
+		return err != nil || info.Size > 0 // whoever reads it reports the error
+	}
+	path := e.store.path
+	return e.store.inMemory || slices.ContainsFunc([]string{path, path + intent.Suffix, e.actions.Path(), history.LogPath(path)}, holdsAny)
+}
+
+func (e *Engine) errNoState() error {
+	return fmt.Errorf("%w at %s: nothing has been applied with it", state.ErrMissing, e.store.path)
+}
+
+func listRuns(store *history.Store, log history.Log, query HistoryQuery, picks func(string) bool) []Run {
 	runs := []Run{}
-	for _, writes := range history.Runs(records) {
+	for _, writes := range log.Runs() {
 		first := writes[slices.IndexFunc(writes, history.Record.Changed)]
 		run := Run{ID: first.Run, Time: first.Time, Manager: first.Manager, User: first.User, Command: first.Command, Changes: []RunChange{}}
 		if query.Run != "" && query.Run != run.ID {

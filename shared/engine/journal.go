@@ -90,6 +90,17 @@ func (w *write) endHistory(failure *error) {
 	}
 }
 
+// amendHistory takes what an interrupted run did not do out of the history.
+func (w *write) amendHistory(unmade map[string]bool) {
+	journal, err := w.openJournal()
+	if err == nil {
+		err = journal.DropUnmade(unmade, w.state)
+	}
+	if err != nil {
+		w.warn(fmt.Sprintf("the history may list changes that an interrupted run did not make: %v", err))
+	}
+}
+
 // logStep logs what a service or a command did, which no file shows and no undo takes back.
 func (e *Engine) logStep(ctx context.Context, step *action.Step) {
 	if step.Check || step.Done == nil {

@@ -44,6 +44,9 @@ func (w *write) recover(ctx context.Context) (err error) {
 		return nil
 	}
 	w.state = w.store.all
+	if left.Staged != nil {
+		w.amendHistory(unmade)
+	}
 	if len(entries) > 0 {
 		w.warn(fmt.Sprintf("an earlier run was interrupted after %d of its %d changes, which are now recorded", len(left.Steps)-len(unmade), len(left.Steps)))
 	}

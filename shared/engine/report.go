@@ -21,9 +21,7 @@ func newReport(request Request, p *plan.Plan) (Report, error) {
 		}
 		if o.Failure != nil {
 			result.Failure = o.Failure.Error()
-			if advice, ok := errors.AsType[option.Advice](o.Failure); ok {
-				report.Advice = append(report.Advice, advice)
-			}
+			report.Advice = append(report.Advice, adviceIn(o.Failure)...)
 		}
 		if request.Diff {
 			var diffs strings.Builder
@@ -49,6 +47,13 @@ func newReport(request Request, p *plan.Plan) (Report, error) {
 		report.Receipt = sealReceipt(p.Receipt)
 	}
 	return report, nil
+}
+
+func adviceIn(err error) []option.Advice {
+	if advice, ok := errors.AsType[option.Advice](err); ok {
+		return []option.Advice{advice}
+	}
+	return nil
 }
 
 // complete adds what the writing brought, and takes back changes that were not made.

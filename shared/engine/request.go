@@ -116,7 +116,7 @@ type Result struct {
 	Changed  bool   `json:"changed"`
 	// Detail says in a few words what changed.
 	Detail string `json:"detail,omitempty"`
-	// Failure says why a repair or an undo left the path as it is.
+	// Failure says why a repair or an undo left the path as it is, or why a service still drifts.
 	Failure string `json:"failure,omitempty"`
 	// SHA256 is that of the file when the request has run.
 	SHA256 string `json:"sha256,omitempty"`

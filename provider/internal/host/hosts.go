@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"sync"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/feature"
+	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfrun"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfschema"
 	"github.com/ensure-suite/terraform-provider-ensure/provider/internal/tfvalue"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -69,7 +71,8 @@ func (h *hosts) configure(ctx context.Context, config tfsdk.Config) (diags diag.
 	addOptionError(&diags, path.Empty(), v.Decode(h.settings()))
 	h.skipUnreachable, _ = feature.SkipsUnreachable(ctx, config)
 	h.config.Manager = cmp.Or(h.config.Manager, "terraform")
-	h.config.Command = "terraform"
+	// Terraform starts a process for each provider block, and all of them are one run.
+	h.config.Command, h.config.RunID = "terraform", cmp.Or(os.Getenv("ENSURE_RUN_ID"), tfrun.Current().ID())
 	h.config.Plugins = plugin.NewSet(h.pluginDirs...)
 	h.engines, h.links = map[engineKey]engine.Host{}, map[remote.Target]*link{}
 	return diags

@@ -3,7 +3,6 @@ package tfrun
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -24,10 +23,7 @@ func notesDir() string {
 	return filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "ensure-notes")
 }
 
-// notesFile is named for the run. A process ID alone comes round again, as in a container.
-func notesFile() string {
-	return filepath.Join(notesDir(), fmt.Sprintf("%d-%d", os.Getppid(), Current().startID))
-}
+func notesFile() string { return filepath.Join(notesDir(), Current().ID()) }
 
 // Add passes on a note, which holds no line end.
 func (n *Notes) Add(note []byte) {

@@ -30,8 +30,9 @@ func describeProcess(pid int) (Run, error) {
 		return Run{}, errors.New("the process's status has no start time")
 	}
 	ticks, err := strconv.ParseInt(fields[startField], 10, 64)
+	bootID, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return Run{
-		args: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), startID: ticks,
+		args: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), startID: ticks, bootID: strings.TrimSpace(string(bootID)),
 		// This is rounded up, so that nothing done before the start seems to follow it.
 		Started: booted.Add(time.Duration(ticks+1) * tick),
 	}, err

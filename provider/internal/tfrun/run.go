@@ -5,6 +5,7 @@
 package tfrun
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,8 @@ type Run struct {
 	Started time.Time
 	// startID is the start as the system counts it, which every reader gets alike.
 	startID int64
+	// bootID tells machines apart, where the start is counted from the boot.
+	bootID string
 	// OpenTofu is false for Terraform.
 	OpenTofu bool
 	// args follow the program's name, and extra are those from TF_CLI_ARGS.
@@ -35,6 +38,15 @@ var Current = sync.OnceValue(func() Run {
 	run.extra = strings.Fields(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_"+run.Command()))
 	return run
 })
+
+// ID is the same for all the provider processes of the run, and for no other
+// run's. It is empty if the run is not known.
+func (r Run) ID() string {
+	if r.Started.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%d-%d-%s", os.Getppid(), r.startID, r.bootID)
+}
 
 // Command returns the subcommand, such as "plan".
 func (r Run) Command() string {

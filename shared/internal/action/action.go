@@ -27,6 +27,13 @@ type Actor interface {
 	Restore(context.Context, *Step) error
 }
 
+// A Repairer is an Actor that can make a claim hold from its record, and runs no
+// stored command to do so.
+type Repairer interface {
+	// Repair is Apply for the step's claim alone. It fails if drift would remain.
+	Repair(context.Context, *Step) error
+}
+
 // A Step is one call of an actor.
 type Step struct {
 	// Spec is set for Apply.

@@ -36,11 +36,12 @@ type layout struct {
 	Records []*Record `json:"records"`
 }
 
-func (f File) path() string { return f.StateFile + suffix }
+// Path returns where the records are.
+func (f File) Path() string { return f.StateFile + suffix }
 
 // Owns reports whether path is the file, its next version, or one of its locks.
 func (f File) Owns(path string) bool {
-	return strings.HasPrefix(path, f.path()) || filepath.Dir(path) == filepath.Dir(f.StateFile) && path == commit.TempName(f.path())
+	return strings.HasPrefix(path, f.Path()) || filepath.Dir(path) == filepath.Dir(f.StateFile) && path == commit.TempName(f.Path())
 }
 
 // Load returns the records in the order of their labels. It needs no lock.
@@ -48,7 +49,7 @@ func (f File) Load() ([]*Record, error) {
 	if f.Unused {
 		return nil, nil
 	}
-	data, err := fsys.ReadFile(f.path(), maxSize)
+	data, err := fsys.ReadFile(f.Path(), maxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -58,9 +59,9 @@ func (f File) Load() ([]*Record, error) {
 	err = json.Unmarshal(data, &file)
 	switch {
 	case file.Version > version:
-		return nil, fmt.Errorf("%s was written by a newer release (version %d); upgrade ensure", f.path(), file.Version)
+		return nil, fmt.Errorf("%s was written by a newer release (version %d); upgrade ensure", f.Path(), file.Version)
 	case err != nil || file.Version != version || slices.Contains(file.Records, nil):
-		return nil, fmt.Errorf("%s is damaged; restore it, or move it aside, after which commands that watch or have triggers run again", f.path())
+		return nil, fmt.Errorf("%s is damaged; restore it, or move it aside, after which commands that watch or have triggers run again", f.Path())
 	}
 	return file.Records, nil
 }
@@ -71,14 +72,14 @@ func (f File) Save(ctx context.Context, records []*Record) error {
 	records = slices.DeleteFunc(records, func(r *Record) bool { return len(r.Claims)+len(r.Seen)+len(r.Origin) == 0 })
 	slices.SortFunc(records, func(a, b *Record) int { return strings.Compare(a.Label(), b.Label()) })
 	data, _ := json.Marshal(layout{version, records}) // plain strings cannot fail
-	owner, _ := fsys.Lstat(f.path())
+	owner, _ := fsys.Lstat(f.Path())
 	if owner.Type != fsys.File {
 		owner, _ = fsys.Lstat(f.StateFile)
 	}
-	if err := commit.StageOwn(ctx, f.path(), append(data, '\n'), owner); err != nil {
+	if err := commit.StageOwn(ctx, f.Path(), append(data, '\n'), owner); err != nil {
 		return err
 	}
-	if err := fsys.Rename(commit.TempName(f.path()), f.path()); err != nil {
+	if err := fsys.Rename(commit.TempName(f.Path()), f.Path()); err != nil {
 		return err
 	}
 	return fsys.SyncDir(filepath.Dir(f.StateFile))
@@ -87,7 +88,7 @@ func (f File) Save(ctx context.Context, records []*Record) error {
 // Lock waits until no other run works on the record of this label. An unused
 // file's lock is nil where it cannot be made.
 func (f File) Lock(ctx context.Context, label string, deadline time.Time) (*os.File, error) {
-	path := f.path() + "." + digest.Of(label)[:16]
+	path := f.Path() + "." + digest.Of(label)[:16]
 	if f.Unused && !fsys.Exists(filepath.Dir(path)) {
 		return nil, nil
 	}

@@ -53,6 +53,23 @@ func Watching(dir string, paths []string, effect string) (watch map[string]strin
 	return watch, nil
 }
 
+// WatchedAmong returns the first of some resolved paths that the claim watches, or "".
+func (c Claim) WatchedAmong(paths []string) string {
+	var roots []string
+	for watched := range c.Watch {
+		roots = append(roots, watched)
+		if node, err := view.New().Follow(watched); err == nil {
+			roots = append(roots, node.Path)
+		}
+	}
+	for _, path := range paths {
+		if slices.ContainsFunc(roots, func(root string) bool { return fsys.Within(path, root) }) {
+			return path
+		}
+	}
+	return ""
+}
+
 // A Sight is how a watched file or folder stands.
 type Sight struct {
 	// Digest covers names and content, through symlinks, and no attribute.

@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,9 +11,9 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// Close ends a write. It prunes if a limit has been passed: the age by a tenth,
-// so that not every write pays for that.
-func (s *Store) Close(live *state.File) error {
+// pruneIfDue prunes if a limit has been passed: the age by a tenth, so that not
+// every write pays for that.
+func (s *Store) pruneIfDue(live *state.File) error {
 	isOld := !s.Oldest.IsZero() && time.Since(s.Oldest) > s.Limits.Age+s.Limits.Age/10
 	if !s.isCounted || s.Size > s.Limits.Size || isOld {
 		return s.Prune(live, nil)
@@ -27,47 +26,50 @@ func (s *Store) Close(live *state.File) error {
 //
 // The text of live claims is kept first, and then whole runs, newest first.
 func (s *Store) Prune(live *state.File, forget func(path string) bool) error {
-	records, _, err := s.Records()
-	if err = errors.Join(err, s.makeDirs()); err != nil {
+	log, err := s.Read()
+	if err != nil {
+		return err
+	}
+	return s.prune(log.Records, live, forget)
+}
+
+func (s *Store) prune(records []Record, live *state.File, forget func(path string) bool) error {
+	if err := s.makeDirs(); err != nil {
 		return err
 	}
 	b := budget{room: s.Limits.Size * 3 / 4, sizes: s.textSizes(), kept: map[string]bool{}}
 	if forget != nil {
-		records = b.forget(records, forget)
+		b.forget(records, forget)
 	}
 	isLast := b.keepLive(records, live)
 	runs := b.keepRuns(records, time.Now().Add(-s.Limits.Age))
 
-	var log []byte
 	s.Oldest = time.Time{}
-	for _, r := range records {
+	for i, r := range records {
 		if !runs[r.Run] {
-			r = expired(r, isLast)
+			records[i] = expired(r, isLast)
 		} else if s.Oldest.IsZero() {
 			s.Oldest = r.Time
 		}
-		if r.Changes != nil || r.Actions != nil {
-			log = append(log, encode(r)...)
-		}
 	}
 	// The texts go first, to make room for the log.
-	s.Size = int64(len(log))
+	textSize, textErr := s.removeOtherTexts(b)
+	logSize, logErr := s.replaceLog(records)
+	s.Size = textSize + logSize
+	return errors.Join(textErr, logErr, s.saveUsage())
+}
+
+// removeOtherTexts leaves those that a budget keeps, and returns their size.
+func (s *Store) removeOtherTexts(b budget) (size int64, err error) {
 	names, _ := fsys.Names(s.path("text"))
 	for _, name := range names {
 		if b.kept[name] {
-			s.Size += b.sizes[name]
+			size += b.sizes[name]
 		} else {
-			err = errors.Join(err, os.RemoveAll(s.path("text", name)))
+			err = errors.Join(err, os.RemoveAll(s.textPath(name)))
 		}
 	}
-	return errors.Join(err, s.replaceLog(log), s.saveUsage())
-}
-
-func (s *Store) replaceLog(log []byte) error {
-	if err := os.WriteFile(s.path("runs.new"), log, 0o600); err != nil {
-		return errors.Join(err, os.RemoveAll(s.path("runs.new")))
-	}
-	return os.Rename(s.path("runs.new"), s.path("runs.jsonl"))
+	return size, err
 }
 
 // textSizes leaves out the texts that are over the limit.
@@ -75,7 +77,7 @@ func (s *Store) textSizes() map[string]int64 {
 	sizes := map[string]int64{}
 	names, _ := fsys.Names(s.path("text"))
 	for _, name := range names {
-		if info, _ := fsys.Lstat(s.path("text", name)); info.Size <= s.Limits.FileSize {
+		if info, _ := fsys.Lstat(s.textPath(name)); info.Size <= s.Limits.FileSize {
 			sizes[name] = onDisk(info.Size)
 		}
 	}
@@ -119,9 +121,9 @@ func (b *budget) take(bytes int64, sums ...string) bool {
 }
 
 // forget drops a path's texts even if another path has had the same.
-func (b *budget) forget(records []Record, isForgotten func(string) bool) []Record {
+func (b *budget) forget(records []Record, isForgotten func(string) bool) {
 	for i := range records {
-		changes := slices.DeleteFunc(records[i].Changes, func(c Change) bool {
+		records[i].Changes = slices.DeleteFunc(records[i].Changes, func(c Change) bool {
 			if !isForgotten(string(c.Path)) {
 				return false
 			}
@@ -129,9 +131,7 @@ func (b *budget) forget(records []Record, isForgotten func(string) bool) []Recor
 			delete(b.sizes, c.After.Digest)
 			return true
 		})
-		records[i].Changes = append([]Change(nil), changes...)
 	}
-	return records
 }
 
 // keepLive keeps what drift and repair need, and returns the last change of each claimed path.
@@ -181,29 +181,4 @@ func (b *budget) keepRuns(records []Record, since time.Time) map[string]bool {
 		kept[last.Run] = true
 	}
 	return kept
-}
-
-// dropTexts removes every text that some paths have had, and what their claims
-// show of it. The log still says when they changed.
-func (s *Store) dropTexts(paths map[string]bool) error {
-	records, _, err := s.Records()
-	var log []byte
-	for _, r := range records {
-		for i := range r.Changes {
-			c := &r.Changes[i]
-			if !paths[string(c.Path)] {
-				continue
-			}
-			for _, side := range []*Side{&c.Before, &c.After} {
-				if side.Digest != "" {
-					err = errors.Join(err, os.RemoveAll(s.path("text", filepath.Base(side.Digest))))
-				}
-				for _, held := range side.Claims {
-					delete(held.Options, claim.Label)
-				}
-			}
-		}
-		log = append(log, encode(r)...)
-	}
-	return errors.Join(err, s.replaceLog(log))
 }

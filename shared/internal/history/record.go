@@ -3,9 +3,9 @@
 //
 // It is a private directory: runs.jsonl has a line for each write, text/ holds
 // each text once under its digest, and usage.json the limits and the size.
-// Nothing in it is synced, and nothing is trusted unread: a line that does not
-// parse is passed over, and a text counts only if it has its digest. Callers
-// hold the state file's lock.
+// The log is durable when a write ends. Texts are not synced, and one counts
+// only if it has its digest, so a crash can lose a text but never falsify it.
+// Callers hold the state file's lock.
 package history
 
 import (
@@ -65,8 +65,8 @@ type Side struct {
 	Serial int `json:"-"`
 }
 
-// SetEntries notes how the path's entry changed. Either may be nil.
-func (c *Change) SetEntries(before, after *state.Entry) {
+// setEntries notes how the path's entry changed. Either may be nil.
+func (c *Change) setEntries(before, after *state.Entry) {
 	if before == nil {
 		before = &state.Entry{}
 	}
@@ -97,37 +97,4 @@ func Equal(a, b state.Claim) bool {
 		a.Options, b.Options = nil, nil
 	}
 	return reflect.DeepEqual(a, b)
-}
-
-// A Run is the records of one command, oldest first.
-type Run []Record
-
-// Runs returns the runs that changed something, by the time of their last write.
-func Runs(records []Record) (runs []Run) {
-	places := map[string]int{}
-	for _, r := range slices.Backward(records) {
-		if _, seen := places[r.Run]; !seen {
-			places[r.Run], runs = len(runs), append(runs, nil)
-		}
-		runs[places[r.Run]] = append(runs[places[r.Run]], r)
-	}
-	runs = slices.DeleteFunc(runs, func(run Run) bool { return run[0].Run == "" || !slices.ContainsFunc(run, Record.Changed) })
-	for _, run := range runs {
-		slices.Reverse(run)
-	}
-	slices.Reverse(runs)
-	return runs
-}
-
-// Past returns, for each path, how writes have left it, newest first.
-func Past(records []Record) map[string][]Side {
-	past := map[string][]Side{}
-	for _, r := range slices.Backward(records) {
-		for _, c := range r.Changes {
-			if c.After.Type != fsys.Missing {
-				past[string(c.Path)] = append(past[string(c.Path)], c.After)
-			}
-		}
-	}
-	return past
 }

@@ -2,7 +2,7 @@ package history
 
 import (
 	"cmp"
-	"errors"
+	"os"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/commit"
@@ -26,69 +26,89 @@ type Subject struct {
 	Recorded, Next *state.Entry
 }
 
-// A Writer adds one write to a store, in two halves: the old texts before they
-// are replaced, and the new ones once they stand.
+func (s Subject) becomesSensitive() bool {
+	return s.Sensitive && !claim.AnySensitive(s.Recorded) && (s.Before.Exists() || s.Recorded != nil)
+}
+
+// A Writer adds one write to a store, in two halves: all that can be known before
+// the change is made, and the rest once it stands.
 type Writer struct {
 	*Store
 	// Whose is Public, All or Off.
-	Whose    string
-	subjects []Subject
-	takeBack func()
+	Whose string
+	// unread are the subjects whose new text can be had only from the disk.
+	unread []Subject
+	record *appended
 }
 
 // Wants reports whether a text is to be kept.
 func (w *Writer) Wants(s view.Snapshot, sensitive bool) bool {
 	isReadable := s.Type == fsys.Link || s.Mode&0o004 != 0
-	return s.Content != nil && !s.Content.IsLost() && !sensitive && (w.Whose == All || w.Whose == Public && isReadable) && w.Fits(s.Content.Size)
+	return s.Content != nil && !s.Content.IsLost() && !sensitive && (w.Whose == All || w.Whose == Public && isReadable) && w.fits(s.Content.Size)
 }
 
-// Begin logs a write that is about to be made.
-func (w *Writer) Begin(r Record, subjects []Subject) (err error) {
-	w.subjects = subjects
+// Begin logs a write that is about to be made, and first forgets the past of each
+// path that it makes sensitive. End or Abandon must follow, even after an error.
+func (w *Writer) Begin(r Record, subjects []Subject) error {
+	var textErr error
+	secrets := map[string]bool{}
 	for _, s := range subjects {
-		c := Change{Path: commit.Path(s.Path), Before: sideOf(s.Before), After: sideOf(s.After), Rewritten: s.Rewritten()}
-		c.SetEntries(s.Recorded, s.Next)
-		if c.Rewritten && err == nil && w.Wants(s.Before, s.Sensitive) {
-			c.Before.Digest, err = w.Keep(s.Before.Content)
+		c, err := w.describe(s)
+		r.Changes, textErr = append(r.Changes, c), cmp.Or(textErr, err)
+		if s.becomesSensitive() {
+			secrets[s.Path] = true
 		}
-		if s.After.Content != nil && (c.Rewritten || w.Wants(s.After, s.Sensitive)) {
-			c.After.Digest, _ = s.After.Content.Digest() // without which it cannot be undone, and undo says so
-		}
-		r.Changes = append(r.Changes, c)
 	}
-	takeBack, appendErr := w.Append(r)
-	w.takeBack = takeBack
-	return cmp.Or(err, appendErr)
+	secretErr := w.dropSecrets(secrets, r)
+	record, logErr := w.append(r)
+	w.record = record
+	return cmp.Or(secretErr, textErr, logErr)
+}
+
+// describe keeps the texts of a change that are at hand.
+func (w *Writer) describe(s Subject) (c Change, err error) {
+	c = Change{Path: commit.Path(s.Path), Before: sideOf(s.Before), After: sideOf(s.After), Rewritten: s.Rewritten()}
+	c.setEntries(s.Recorded, s.Next)
+	if c.Rewritten && w.Wants(s.Before, s.Sensitive) {
+		c.Before.Digest, err = w.keep(s.Before.Content)
+	}
+	wantsAfter := w.Wants(s.After, s.Sensitive)
+	if wantsAfter || c.Rewritten && s.After.Content != nil {
+		c.After.Digest, _ = s.After.Content.Digest() // without which it cannot be undone, and undo says so
+	}
+	switch {
+	case !wantsAfter || err != nil:
+	case s.After.Content.IsInMemory():
+		_, err = w.keep(s.After.Content)
+	default:
+		w.unread = append(w.unread, s)
+	}
+	return c, err
 }
 
 func sideOf(s view.Snapshot) Side {
 	return Side{Type: s.Type, Attrs: s.Attrs, Digest: s.Content.KnownDigest()}
 }
 
-// Abandon takes a write that was put back off the log.
+// Abandon takes a write that was put back out of the history.
 func (w *Writer) Abandon() {
-	if w.takeBack != nil {
-		w.takeBack()
+	if w.record != nil {
+		_ = w.record.takeBack() // an undo would find nothing to do for it
+	}
+	for _, path := range w.newTexts {
+		_ = os.Remove(path) // or else the next prune does
 	}
 }
 
-// End keeps the new texts, and forgets the past of each path that has become sensitive.
+// End keeps the texts that the write has brought, and waits for the log.
 func (w *Writer) End(live *state.File) (err error) {
-	secrets := map[string]bool{}
-	for _, s := range w.subjects {
-		content := s.After.Content
-		if s.After.Type == fsys.File && !content.IsInMemory() {
-			content = view.OnDisk(s.Path, content.Size) // rather than fetch a source again
-		}
-		if err == nil && w.Wants(s.After, s.Sensitive) {
-			_, err = w.Keep(content)
-		}
-		if s.Sensitive && !claim.AnySensitive(s.Recorded) && (s.Before.Exists() || s.Recorded != nil) {
-			secrets[s.Path] = true
+	for _, s := range w.unread {
+		if err == nil && w.fits(s.After.Content.Size) {
+			_, err = w.keep(view.OnDisk(s.Path, s.After.Content.Size)) // rather than fetch a source again
 		}
 	}
-	if len(secrets) > 0 {
-		err = errors.Join(err, w.dropTexts(secrets))
+	if w.record != nil {
+		err = cmp.Or(err, w.record.finish())
 	}
-	return cmp.Or(err, w.Close(live))
+	return cmp.Or(err, w.pruneIfDue(live))
 }

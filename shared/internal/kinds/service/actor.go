@@ -44,6 +44,9 @@ type job struct {
 func (a *actor) begin(ctx context.Context, step *action.Step) (*job, error) {
 	j := &job{Step: step, sights: map[string]action.Sight{}}
 	j.manager, j.name = locate(step.Record.Name)
+	if !isUnitName(j.name) {
+		return nil, fmt.Errorf("its record is damaged: %q is not the name of one unit", j.name)
+	}
 	if owner := step.Record.Notes[userNote]; owner != "" && owner != strconv.Itoa(os.Geteuid()) {
 		return nil, fmt.Errorf("it is recorded for the manager of user %s; run this as that user", owner)
 	}
@@ -133,11 +136,47 @@ func (a *actor) Drift(ctx context.Context, step *action.Step) (reasons []string,
 	if err != nil {
 		return nil, err
 	}
-	if !j.unit.Known() {
-		return []string{errUnknown.Error()}, nil
-	}
 	if err := j.look(ctx); err != nil {
 		return nil, err
+	}
+	return j.drift(), nil
+}
+
+// Repair implements action.Repairer. The record gives only the unit's name, and
+// chooses among the verbs of converge.
+func (a *actor) Repair(ctx context.Context, step *action.Step) error {
+	j, err := a.begin(ctx, step)
+	if err != nil {
+		return err
+	}
+	if err := j.look(ctx); err != nil {
+		return err
+	}
+	switch {
+	case j.drift() == nil && !j.hasUnreadFiles():
+		return nil
+	case !j.unit.Known() && j.hasUnreadFiles():
+		step.Done = []string{"depends on its repaired file"}
+		return nil
+	}
+	if err := j.converge(ctx); err != nil {
+		return err
+	}
+	if step.Check {
+		a.shown[step.Record.Name] = j.unit
+	}
+	if err := step.Save(); err != nil {
+		return err
+	}
+	if reasons := j.drift(); reasons != nil {
+		return fmt.Errorf("%s; no claim says what to do about that", strings.Join(reasons, "; "))
+	}
+	return nil
+}
+
+func (j *job) drift() (reasons []string) {
+	if !j.unit.Known() {
+		return []string{errUnknown.Error()}
 	}
 	add := func(applies bool, reason string) {
 		if applies {
@@ -154,7 +193,7 @@ func (a *actor) Drift(ctx context.Context, step *action.Step) (reasons []string,
 	add(j.refuses(masked) && u.Masked(), "masked")
 	add(u.Outdated, "its unit files have changed since the manager read them")
 	add(owed != nil, "has not seen the change to "+strings.Join(owed, ", "))
-	return reasons, nil
+	return reasons
 }
 
 func (j *job) wants(name string) bool   { return j.Claim.Wants[name] == "true" }

@@ -68,13 +68,16 @@ func (s *Service) Options() option.Set {
 	})
 }
 
-var unitName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w:.\\-]+(@[\w:.\\@-]+)?$`) })
+var unitName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w:.\\-]+(@[\w:.\\@-]+)?\.[a-z]+$`) })
+
+// isUnitName refuses the paths and patterns that systemctl would also take.
+func isUnitName(name string) bool { return unitName().MatchString(name) }
 
 // Check reports a name that is not one unit's, and wishes that cannot all hold.
 func (s *Service) Check() error {
 	errs := []error{action.CheckPaths("watch", s.Watch...)}
 	fail := func(name string, advice option.Advice) { errs = append(errs, &option.Error{Option: name, Err: advice}) }
-	if unit := s.unit(); !unitName().MatchString(strings.TrimSuffix(unit, path.Ext(unit))) {
+	if !isUnitName(s.unit()) {
 		errs = append(errs, option.Errorf("name", "expected one unit, such as nginx, backup.timer or getty@tty1, not %q", s.Path))
 	}
 	isTrue := func(b *bool) bool { return b != nil && *b }

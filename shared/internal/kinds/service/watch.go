@@ -58,7 +58,10 @@ func (j *job) hasMissed(path string) bool {
 // effectOf returns what a change of these paths calls for, or "" for none.
 func (j *job) effectOf(paths []string) (effect string) {
 	for _, path := range paths {
-		effect = max(effect, j.Claim.Watch[path]) // a restart serves for a reload
+		if j.Claim.Watch[path] != reload {
+			return restart // which serves for a reload
+		}
+		effect = reload
 	}
 	return effect
 }

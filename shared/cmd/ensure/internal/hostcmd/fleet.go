@@ -3,10 +3,8 @@ package hostcmd
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -88,7 +86,6 @@ func runOnFleet[T any](cmd *cobra.Command, h *hostFlags, task func(context.Conte
 		if err != nil {
 			return err
 		}
-		config.RunID = cmp.Or(os.Getenv("ENSURE_RUN_ID"), rand.Text()) // one for all hosts, this machine included
 		progress, pace := cli.NewProgress(cmd), h.fleet.pace
 		defer progress.Clear()
 		pace.Progress = func(done, failed, total int) { progress.Show("%d of %d hosts done, %d failed", done, total, failed) }

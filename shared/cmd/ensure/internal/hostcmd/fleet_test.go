@@ -181,8 +181,10 @@ new1 ansible_connection=local ensure_state_file=~/none/state.json
 	f.ensure(1, "undo"+web, "give the RUN")
 	f.ensure(1, "undo 00000000"+web, "no host has the run")
 	want("bad")
-	f.ensure(0, "undo "+bad+" -i hosts.ini", "^new1:\n.*no such run", "^4 hosts: 1 unchanged, 3 changed$")
+	f.ensure(1, "undo "+bad+" -i hosts.ini", "^new1:\n    no state: ", "^4 hosts: 3 changed, 1 no state$")
 	want("good")
+	f.ensure(0, "dir ~/other -i hosts.ini --limit new1")
+	f.ensure(0, "undo "+bad+" -i hosts.ini", "^new1:\n.*no such run", "^4 hosts: 4 unchanged$")
 }
 
 func TestFleetHistoryShowsARunOnce(t *testing.T) {
@@ -194,5 +196,6 @@ func TestFleetHistoryShowsARunOnce(t *testing.T) {
 		f.ensure(0, "file @/motd new -i hosts.ini --limit "+host)
 		time.Sleep(time.Second) // the history's times are in seconds
 	}
-	f.ensure(0, "history -i hosts.ini", `\Aweb1 web2 \(2 hosts\):\n    \w{8}  .*\n      @/motd: .*\n\nnew1:\n    no runs\n`)
+	f.ensure(1, "history -i hosts.ini", `\Aweb1 web2 \(2 hosts\):\n    \w{8}  .*\n      @/motd: .*\n\nnew1:\n    no state: `, "^3 hosts: 2 ok, 1 no state$")
+	f.ensure(1, "history -i hosts.ini --limit new1 --json", `"status": "no_state"`)
 }

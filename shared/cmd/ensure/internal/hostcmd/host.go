@@ -95,7 +95,7 @@ func (h *hostFlags) withConfig(cmd *cobra.Command, run func(context.Context, eng
 	defer plugins.Close()
 	config := h.config
 	config.Plugins, config.Command = plugins, cmd.CommandPath()
-	return run(ctx, config)
+	return run(ctx, config.WithRunDefaults()) // so that it is one run on all hosts
 }
 
 // newOpener takes a nil client for this machine.

@@ -1,6 +1,7 @@
 package hostcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
 func newRepair() *cobra.Command {
@@ -21,7 +23,9 @@ func newRepair() *cobra.Command {
 		Use: "repair [PATH...]", Short: "Make drifted claims hold again, with no playbook or configuration",
 		Long: `Make the drifted claims at and under each PATH, or all of them, hold again. The
 text comes from the host's history, and nothing else is touched: repairing a line
-keeps the other edits of its file. A repair is a run, and can be undone.
+keeps the other edits of its file. Then it starts, stops, enables, masks, restarts
+or reloads each drifted service as recorded. It never runs a recorded command.
+A repair is a run, whose changes to files can be undone.
 
 It names what it cannot repair, repairs the rest, and then exits 1.`,
 		Example: "  ensure repair --check --diff\n  ensure repair /etc/ssh --validate 'sshd -t -f %s'\n  ensure repair -i inventory/ --manager terraform --max-failures 1",
@@ -44,7 +48,10 @@ It names what it cannot repair, repairs the rest, and then exits 1.`,
 
 // addWhatRemains names the drift that a repair has not spoken of, so that success means none.
 func addWhatRemains(ctx context.Context, host engine.Host, repair engine.Repair, report *engine.Report) error {
-	after, err := host.Drift(ctx, drift.Query{Managers: repair.Managers, Paths: repair.Paths})
+	after, err := host.Drift(ctx, drift.Query{Managers: repair.Managers, Paths: repair.Paths, FilesOnly: true})
+	if errors.Is(err, state.ErrMissing) { // the host has only services and commands
+		return nil
+	}
 	named := map[string]bool{}
 	for _, result := range report.Resources {
 		named[result.Path] = repair.Check || result.Failure != ""
@@ -105,18 +112,20 @@ func addMendingFlags(cmd *cobra.Command, m *engine.Mending) *hostFlags {
 	return addFleetFlags(cmd, fewAtOnce)
 }
 
-// printMended takes the word for a path that was put right.
+// printMended takes the word for a path that was put right. It prints
+// what was done before an error too.
 func printMended(cmd *cobra.Command, word string, check bool, report engine.Report, err error) (fleet.Status, error) {
 	cli.Advise(cmd, report.Warnings, report.Advice)
-	if err != nil {
+	if err != nil && report.Summary().Changed == 0 {
 		return fleet.Failed, err
 	}
-	summary, status := report.Summary(), writeStatus(check, report.Summary().Changed > 0)
-	if slices.ContainsFunc(report.Resources, func(r engine.Result) bool { return r.Failure != "" }) {
+	status := writeStatus(check, report.Summary().Changed > 0)
+	left := len(slices.DeleteFunc(slices.Clone(report.Resources), func(r engine.Result) bool { return r.Failure == "" }))
+	if left > 0 || err != nil {
 		status = fleet.Failed
 	}
 	if cli.WantsJSON(cmd) {
-		return status, printReport(cmd, report, status != fleet.Failed, true)
+		return status, cmp.Or(err, printReport(cmd, report, status != fleet.Failed, true))
 	}
 	if check {
 		word = "would be " + word
@@ -130,7 +139,7 @@ func printMended(cmd *cobra.Command, word string, check bool, report engine.Repo
 		why := strings.TrimPrefix(result.Detail+"; "+cli.Spell(cmd, result.Failure, report.Advice), "; ")
 		fmt.Fprintf(&out, "left %s: %s\n", oneLine(result.Path), why)
 	}
-	fmt.Fprintf(&out, "changed=%d left=%d\n", summary.Changed, summary.Unchanged)
-	_, err = fmt.Fprint(cmd.OutOrStdout(), out.String())
-	return status, err
+	fmt.Fprintf(&out, "changed=%d left=%d\n", len(report.Resources)-left, left)
+	_, printErr := fmt.Fprint(cmd.OutOrStdout(), out.String())
+	return status, cmp.Or(err, printErr)
 }
