@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -21,6 +22,21 @@ func Revert(before, after, now string) (result string, ok bool) {
 	}
 	edits := slices.Concat(back, later)
 	udiff.SortEdits(edits)
-	result, err := udiff.Apply(after, slices.Compact(edits))
+	edits = slices.Compact(edits)
+	// What was the last line may have had no line end, and now be followed by others.
+	for i := 1; i < len(edits); i++ {
+		if above := &edits[i-1]; above.New != "" && !strings.HasSuffix(above.New, "\n") {
+			above.New += lineEnd(after)
+		}
+	}
+	result, err := udiff.Apply(after, edits)
 	return result, err == nil
+}
+
+// lineEnd returns that of a text's last line.
+func lineEnd(text string) string {
+	if strings.HasSuffix(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
 }
