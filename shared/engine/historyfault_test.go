@@ -95,3 +95,19 @@ func TestTheHistoryOfAKilledRunIsWhatItDid(t *testing.T) {
 		}
 	}
 }
+
+func TestUndoKnowsThatTheLastWriteWasNotLogged(t *testing.T) {
+	r := newRig(t)
+	log := r.State + ".history/runs.jsonl"
+	first := r.run(file("a", "1"))
+	r.must(os.Rename(log, log+".aside"))
+	r.must(os.Mkdir(log, 0o700))
+	r.configure(engine.Config{})
+	r.apply(file("b", "1"))
+	r.must(errors.Join(os.Remove(log), os.Rename(log+".aside", log)))
+	r.refuseUndo(first+" may not be the last run", engine.Undo{})
+
+	r.run(file("c", "1"))
+	r.undo(engine.Undo{})
+	r.want("the folder", r.names(), []string{"a", "b"})
+}

@@ -156,6 +156,11 @@ func TestAValidatedFileGetsNoUnvalidatedBytes(t *testing.T) {
 	r.wantFile("f", "a 2\nby hand\n")
 	r.repair(engine.Repair{Mending: engine.Mending{Validate: "grep hand %s"}})
 	r.wantFile("f", "a 1\nby hand\n")
+	r.refuseUndo("set validate", engine.Undo{})
+	r.undo(engine.Undo{Run: r.run(line("f", "a 3", "validate", "true %s"))})
+	r.Write("theirs", "a 0\n")
+	r.undo(engine.Undo{Run: r.run(line("theirs", "a 1", "validate", "true %s"))})
+	r.wantFile("theirs", "a 0\n")
 	if stored := r.historyBytes() + r.Read(r.State); strings.Contains(stored, "%s") {
 		t.Errorf("a command is stored:\n%s", stored)
 	}
@@ -301,4 +306,17 @@ func TestPruneSeesAllOfABatchThatRunsCommands(t *testing.T) {
 	if warnings := strings.Join(r.undo(engine.Undo{}).Warnings, "\n"); !strings.Contains(warnings, "once") {
 		t.Errorf("an undo does not say that the command stays:\n%s", warnings)
 	}
+}
+
+func TestUndoSaysThatASetuidBitStaysOff(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root, to give a file away")
+	}
+	r := newRig(t)
+	r.chmod(r.Write("f", ""), 0o4755)
+	r.run(of("mode", "f", "owner", "60001"))
+	if warnings := r.undo(engine.Undo{}).Warnings; !strings.Contains(warnings[0], "setuid") {
+		t.Errorf("warnings are %q", warnings)
+	}
+	r.wantMode("f", 0o755)
 }

@@ -72,8 +72,8 @@ func findRun(log history.Log, id string) (history.Run, error) {
 	run := runs[at]
 	changesPath := func(r history.Record) bool { return slices.ContainsFunc(r.Changes, history.Change.OnDisk) }
 	switch {
-	case id == "" && log.IsDamagedAfter(run[0].Run):
-		return nil, fmt.Errorf("the end of the history is damaged, so %s may not be the last run; name it to take it back", run[0].Run)
+	case id == "" && log.MayMissAfter(run[0].Run):
+		return nil, fmt.Errorf("the end of the history is missing or damaged, so %s may not be the last run; name it to take it back", run[0].Run)
 	case !slices.ContainsFunc(run, changesPath):
 		return nil, fmt.Errorf("run %s only %s, which cannot be taken back; `ensure history` lists the other runs", run[0].Run, strings.Join(actionsOf(run), " and "))
 	}

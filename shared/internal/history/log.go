@@ -24,6 +24,8 @@ type Log struct {
 	Records []Record
 	path    string
 	damaged []damagedLine
+	// missedLast is as in Usage.
+	missedLast bool
 }
 
 type damagedLine struct {
@@ -34,7 +36,7 @@ type damagedLine struct {
 
 // Read returns the log, which is empty if there is none.
 func (s *Store) Read() (Log, error) {
-	log := Log{path: s.path(logName)}
+	log := Log{path: s.path(logName), missedLast: s.MissedLast}
 	data, err := fsys.ReadFile(log.path, 4*max(s.Limits.Size, defaults.Size))
 	if errors.Is(err, fs.ErrNotExist) {
 		return log, nil
@@ -70,10 +72,10 @@ func (l Log) IsDamagedIn(id string) bool {
 	return slices.ContainsFunc(l.damaged, func(d damagedLine) bool { return bytes.Contains(d.text, []byte(strconv.Quote(id))) })
 }
 
-// IsDamagedAfter reports whether a damaged line follows the last record of a run.
-func (l Log) IsDamagedAfter(id string) bool {
-	if l.damaged == nil {
-		return false
+// MayMissAfter reports whether a write that the log does not show may have followed a run's last.
+func (l Log) MayMissAfter(id string) bool {
+	if l.missedLast || l.damaged == nil {
+		return l.missedLast
 	}
 	below := l.Records[l.damaged[len(l.damaged)-1].place:]
 	return !slices.ContainsFunc(below, func(r Record) bool { return r.Run == id })

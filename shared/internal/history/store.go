@@ -30,6 +30,8 @@ type Usage struct {
 	// Size is what the log and the texts take up, and Oldest the time of the first run.
 	Size   int64     `json:"size"`
 	Oldest time.Time `json:"oldest,omitzero"`
+	// MissedLast says that the log had no room for the latest write.
+	MissedLast bool `json:"missed_last,omitempty"`
 }
 
 // A Store is one history directory.
@@ -75,7 +77,8 @@ func (s *Store) makeDirs() error {
 	return os.Mkdir(s.path("text"), 0o700)
 }
 
-// saveUsage writes over the old text, since truncating a file makes ext4 flush it.
+// saveUsage writes over the old text, which works on a full disk, and does not
+// make ext4 flush the file as truncating it would.
 func (s *Store) saveUsage() error {
 	data, _ := json.Marshal(s.Usage) // numbers cannot fail
 	file, err := os.OpenFile(s.path("usage.json"), os.O_WRONLY|os.O_CREATE, 0o600)

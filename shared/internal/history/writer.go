@@ -62,6 +62,9 @@ func (w *Writer) Begin(r Record, subjects []Subject) error {
 	secretErr := w.dropSecrets(secrets, r)
 	record, logErr := w.append(r)
 	w.record = record
+	if r.Changed() {
+		w.MissedLast = logErr != nil
+	}
 	return cmp.Or(secretErr, textErr, logErr)
 }
 

@@ -157,7 +157,7 @@ func (t *target) needValidator(past Past, isKnownGood bool) error {
 	case past.Validate != "":
 		t.writeWith(kind.Write{Validate: past.Validate})
 	case !isKnownGood:
-		return option.Advice("it was written under validate, and has never been as it would now become; {set validate} to check it")
+		return option.Advice("it was written under validate, and no validator has seen it as it would now become; {set validate} to check it")
 	}
 	return nil
 }

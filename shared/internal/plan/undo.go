@@ -79,7 +79,7 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 	for _, c := range changes {
 		merged, err := p.undoContent(t, c, past)
 		if err == nil {
-			err = undoAttrs(t, c)
+			err = p.undoAttrs(t, c)
 		}
 		if err != nil {
 			return nil, err
@@ -97,7 +97,7 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 			return nil, fmt.Errorf("that would break %s's later claim on the %s", c.Manager, claim.Describe(c))
 		}
 	}
-	if err := t.needValidator(past, isExact); err != nil {
+	if err := t.needValidator(past, isExact && t.needsNoValidation(past)); err != nil {
 		return nil, err
 	}
 	if t.recorded != nil && t.Rewritten() && t.After.Type == fsys.File && t.Before.Type == fsys.File && t.Before.Content.KnownDigest() == t.recorded.SHA256 && !isExact {
@@ -109,6 +109,13 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 		p.Entries[path] = &entry
 	}
 	return t, nil
+}
+
+// needsNoValidation reports whether a file gets bytes that it has been given before,
+// or goes back to before it was claimed under validate. A hand edit is neither.
+func (t *target) needsNoValidation(past Past) bool {
+	wasGiven := func(side history.Side) bool { return side.Digest == t.After.Content.KnownDigest() }
+	return !slices.ContainsFunc(t.claims, claim.IsValidated) || slices.ContainsFunc(past.Sides[t.Path], wasGiven)
 }
 
 // isLaterClaim reports whether a write after the undone one made the claim. One
@@ -199,6 +206,8 @@ func (p *planner) putBack(t *target, side history.Side, past Past) error {
 	content := past.Text(side.Digest)
 	isSwap := side.Type != t.After.Type && t.Before.Exists() && (side.Type == fsys.Dir) != (t.Before.Type == fsys.Dir)
 	switch {
+	case side.Type == fsys.Other:
+		return fmt.Errorf("it was %s, which cannot be made again", side.Type.Noun())
 	case side.Type != fsys.Dir && content == nil:
 		return errNoText
 	case isSwap:
@@ -215,7 +224,7 @@ func (p *planner) putBack(t *target, side history.Side, past Past) error {
 	return t.SetContent(content)
 }
 
-func undoAttrs(t *target, c history.Change) error {
+func (p *planner) undoAttrs(t *target, c history.Change) error {
 	if c.Before.Type != c.After.Type || t.After.Type != c.Before.Type {
 		return nil
 	}
@@ -230,7 +239,8 @@ func undoAttrs(t *target, c history.Change) error {
 		}
 	}
 	// The file has been in other hands, so it gets no right to run as its owner.
-	if t.After.Type == fsys.File && c.Before.Attrs.UID != c.After.Attrs.UID {
+	if t.After.Type == fsys.File && c.Before.Attrs.UID != c.After.Attrs.UID && t.After.Mode&0o6000 != 0 {
+		p.Warnings = append(p.Warnings, t.Path+" does not get its setuid or setgid bit back, since another user has owned it meanwhile")
 		t.After.Mode &^= 0o6000
 	}
 	return nil
