@@ -107,6 +107,18 @@ func TestRepairMendsEachKind(t *testing.T) {
 	}
 }
 
+func TestDeletedParentsComeBackAsTheyLastStood(t *testing.T) {
+	r := newRig(t)
+	r.apply(file("a/b/c/f", "1"), of("dir", "a/b", "mode", "0710"))
+	_, err := r.engine.Forget(t.Context(), engine.Selector{Paths: []string{r.Path("a/b")}})
+	r.must(err)
+	before, claims := r.contents(), r.claims()
+	r.remove("a")
+	r.want("failures", r.repair(engine.Repair{}), []string(nil))
+	r.want("the folder", r.contents(), before)
+	r.want("claims", r.claims(), claims)
+}
+
 func TestRepairTouchesNothingElse(t *testing.T) {
 	r := newRig(t)
 	r.apply(by("a", line("f", "a 1")), by("b", line("f", "b 1")), by("a", file("g", "1")))

@@ -217,9 +217,14 @@ func (p *planner) mendClaim(t *target, c state.Claim, past Past) (err error) {
 	return p.run(s)
 }
 
-// bringBack makes a deleted path stand again as it last did, since its claims
-// may speak of only some of its lines and attributes.
+// bringBack makes a deleted path, and the directories above it, stand again as they
+// last did, since claims may speak of only some of their lines and attributes.
 func (p *planner) bringBack(t *target, c state.Claim, past Past) error {
+	if !t.Parent.After.Exists() {
+		if err := p.bringBack(p.target(t.Parent), state.Claim{Kind: string(fsys.Dir)}, past); err != nil {
+			return err
+		}
+	}
 	var last history.Side
 	if sides := past.Sides[t.Path]; sides != nil {
 		last = sides[0]
