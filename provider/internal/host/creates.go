@@ -12,9 +12,10 @@ import (
 
 // thisRun starts the token of each resource that this process creates. If the
 // process is killed, a host can then tell the tokens that Terraform may have lost.
-var thisRun = rand.Text()
+var thisRun = rand.Text()[:12]
 
-func newToken() string { return thisRun + "." + rand.Text()[:16] }
+// newToken is short, since Terraform rewrites its whole state after each resource.
+func newToken() string { return thisRun + "." + rand.Text()[:13] }
 
 // creates holds the hosts on which this run has created something, and those
 // where it does not know what became of a create.
