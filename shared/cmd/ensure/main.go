@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/root"
@@ -15,7 +17,17 @@ var version = "0.0.0-dev"
 
 func main() {
 	crash.Guard()
+	putOffCollection()
 	os.Exit(int(run()))
+}
+
+// putOffCollection lets the heap reach 32 MB, and not 4, before it is first collected.
+// Most commands end before that, and a large one peaks no higher.
+func putOffCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(800)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 func run() cli.Exit {

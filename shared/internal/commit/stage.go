@@ -26,7 +26,7 @@ func (c *Change) chooseStep() (err error) {
 		s.Action = setAttrs
 	case c.Before.Type != c.After.Type:
 		s.Action, s.After = replace, c.Asked
-	case c.whyInPlace() != "":
+	case c.Before.Type == fsys.File && (c.InPlace || c.Info.Links > 1 || fsys.IsMount(c.Path)): // a rename will not do
 		s.Action = overwrite
 		s.Digest, err = c.Before.Content.Digest()
 	default:
@@ -46,21 +46,6 @@ func (c *Change) chooseStep() (err error) {
 	}
 	c.step = s
 	return err
-}
-
-// whyInPlace says why a rename will not do, or "".
-func (c *Change) whyInPlace() string {
-	switch {
-	case c.Before.Type != fsys.File || c.After.Type != fsys.File:
-		return ""
-	case c.InPlace:
-		return "was asked for"
-	case c.Info.Links > 1:
-		return "has other hard links"
-	case fsys.IsMount(c.Path):
-		return "is a mount point"
-	}
-	return ""
 }
 
 // stageDir creates a directory and sets its attributes before anything goes
