@@ -33,20 +33,29 @@ func (e *Engine) Drift(ctx context.Context, query drift.Query) (drift.Report, er
 	for _, record := range all {
 		tracked := false
 		for _, c := range record.Claims {
-			if matched, selected := selects(query, record, c); selected {
+			if _, selected := selects(query, record, c); selected {
 				tracked = true
 				report.Entries = append(report.Entries, driftOfClaim(ctx, record, c)...)
-				report.Unmatched = slices.DeleteFunc(report.Unmatched, func(name string) bool { return slices.Contains(matched, name) })
 			}
 		}
 		if tracked {
 			report.Tracked++
 		}
 	}
-	if len(report.Unmatched) == 0 {
-		report.Unmatched = nil
-	}
+	report.Unmatched = lessMatchedBy(all, query, report.Unmatched)
 	return report, context.Cause(ctx)
+}
+
+// lessMatchedBy returns the filters of a query that select no service or command either, or nil.
+func lessMatchedBy(records []*action.Record, query drift.Query, filters []string) []string {
+	for _, record := range records {
+		for _, c := range record.Claims {
+			if matched, selected := selects(query, record, c); selected {
+				filters = slices.DeleteFunc(filters, func(filter string) bool { return slices.Contains(matched, filter) })
+			}
+		}
+	}
+	return append([]string(nil), filters...)
 }
 
 // selects reports whether a query names a claim's record, or a path that it

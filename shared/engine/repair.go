@@ -83,7 +83,7 @@ func (r *repairRun) planPaths(ctx context.Context, host plan.Host, records []*ac
 	if err != nil {
 		return nil, err
 	}
-	if names := r.lessMatchedBy(records, unmatched(host.State, r.query)); len(names) > 0 {
+	if names := lessMatchedBy(records, r.query, unmatched(host.State, r.query)); len(names) > 0 {
 		return nil, fmt.Errorf("no recorded claim matches the %s", strings.Join(names, ", or the "))
 	}
 	found, err := r.checker().Check(ctx, host.State, drift.Query{Managers: r.query.Managers, Paths: paths})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
@@ -18,18 +17,6 @@ func (e *Engine) ownActions() ([]*action.Record, error) {
 		return nil, fmt.Errorf("%s belongs to user %d, and only that user can repair from it", e.actions.Path(), info.UID)
 	}
 	return e.actions.Load()
-}
-
-// lessMatchedBy drops the filters that select a service or a command.
-func (r *repairRun) lessMatchedBy(records []*action.Record, filters []string) []string {
-	for _, record := range records {
-		for _, c := range record.Claims {
-			if matched, selected := selects(r.query, record, c); selected {
-				filters = slices.DeleteFunc(filters, func(filter string) bool { return slices.Contains(matched, filter) })
-			}
-		}
-	}
-	return filters
 }
 
 // repairRecord adds a result if a service or a command has drifted. Its error is

@@ -66,7 +66,8 @@ func (c *Client) Close() error {
 	d := c.latest
 	c.mu.Unlock()
 	if d != nil {
-		if <-d.done; d.session != nil {
+		<-d.done
+		if d.session != nil {
 			d.session.process.Stop()
 		}
 	}
@@ -111,7 +112,8 @@ func (d *dialing) run(c *Client) {
 	// wait out the timeout in turn.
 	const verdictLife = 10 * time.Second
 	defer close(d.done)
-	if d.session, d.err = dial(c.ctx, c.target, c.Retrying); errors.Is(d.err, ErrUnreachable) {
+	d.session, d.err = dial(c.ctx, c.target, c.Retrying)
+	if errors.Is(d.err, ErrUnreachable) {
 		d.expires = time.Now().Add(verdictLife)
 	}
 }

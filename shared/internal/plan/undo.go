@@ -111,13 +111,6 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 	return t, nil
 }
 
-// needsNoValidation reports whether a file gets bytes that it has been given before,
-// or goes back to before it was claimed under validate. A hand edit is neither.
-func (t *target) needsNoValidation(past Past) bool {
-	wasGiven := func(side history.Side) bool { return side.Digest == t.After.Content.KnownDigest() }
-	return !slices.ContainsFunc(t.claims, claim.IsValidated) || slices.ContainsFunc(past.Sides[t.Path], wasGiven)
-}
-
 // isLaterClaim reports whether a write after the undone one made the claim. One
 // that was there before may break again, as when a repair is undone.
 func isLaterClaim(c state.Claim, sides []history.Side, undone history.Change) bool {
@@ -161,7 +154,8 @@ func (p *planner) undoContent(t *target, c history.Change, past Past) (merged bo
 	now := t.After
 	sum := ""
 	if now.Content != nil && c.Rewritten {
-		if sum, err = now.Content.Digest(); err != nil {
+		sum, err = now.Content.Digest()
+		if err != nil {
 			return false, err
 		}
 	}

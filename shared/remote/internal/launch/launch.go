@@ -90,7 +90,8 @@ func Start(in io.Writer, out *bufio.Reader, target string) error {
 func await(out *bufio.Reader, noise io.Writer, words ...string) (word, rest string, err error) {
 	for {
 		line, err := out.ReadSlice('\n')
-		if word, rest, _ = strings.Cut(strings.TrimSpace(string(line)), " "); err == nil && slices.Contains(words, word) {
+		word, rest, _ = strings.Cut(strings.TrimSpace(string(line)), " ")
+		if err == nil && slices.Contains(words, word) {
 			return word, rest, nil
 		}
 		_, _ = noise.Write(line)

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/install"
 )
 
 // knownPlatform also keeps the target from naming any other file of this machine.
@@ -85,13 +87,9 @@ func moduleDirs() ([]string, error) {
 	if dir := os.Getenv("ENSURE_MODULE_DIR"); dir != "" {
 		return []string{dir}, nil
 	}
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
+	dir, err := install.Dir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the modules beside this program; set ENSURE_MODULE_DIR: %w", err)
 	}
-	dir := filepath.Dir(self)
-	return []string{filepath.Join(dir, "modules"), filepath.Join(dir, "..", "lib", "ensure", "modules")}, nil
+	return []string{filepath.Join(dir, "modules"), install.Lib(dir, "modules")}, nil
 }

@@ -42,7 +42,8 @@ func (c *Command) offerKey(text string) error {
 	if err != nil {
 		return err
 	}
-	if c.agent, err = net.Listen("unix", socket); err != nil {
+	c.agent, err = net.Listen("unix", socket)
+	if err != nil {
 		return err
 	}
 	go serveAgent(c.agent, keyring)

@@ -3,13 +3,11 @@ package ssh
 import (
 	"context"
 	"fmt"
-	"math"
 	"net"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
@@ -174,8 +172,4 @@ func options(settings ...string) (args []string) {
 		args = append(args, "-o", setting)
 	}
 	return args
-}
-
-func connectTimeout(timeout time.Duration) string {
-	return fmt.Sprintf("ConnectTimeout=%.0f", max(1, math.Ceil(timeout.Seconds())))
 }

@@ -63,7 +63,8 @@ func answer(run func() (any, error)) (body []byte) {
 		}
 	}()
 	result, err := run()
-	if body, err = rpc.Marshal(reply[any]{result, describe(err)}); err != nil {
+	body, err = rpc.Marshal(reply[any]{result, describe(err)})
+	if err != nil {
 		fail(err)
 	}
 	return body

@@ -28,16 +28,21 @@ const (
 
 // What a client asks of a server.
 const (
-	Apply      Method[On[Request], engine.Report]         = 1
-	Destroy    Method[On[Ending], engine.Report]          = 2
-	Observe    Method[On[Spec], engine.Observation]       = 3
-	Verify     Method[On[engine.Receipt], []drift.Entry]  = 4
-	Drift      Method[On[drift.Query], drift.Report]      = 5
-	List       Method[On[engine.Selector], []state.Entry] = 6
-	Forget     Method[On[engine.Selector], []state.Entry] = 7
-	LockStatus Method[On[None], lock.Status]              = 8
-	Lock       Method[On[string], Lease]                  = 9
-	Unlock     Method[int, None]                          = 10
+	Apply      Method[On[Request], engine.Report]              = 1
+	Destroy    Method[On[Ending], engine.Report]               = 2
+	Observe    Method[On[Spec], engine.Observation]            = 3
+	Verify     Method[On[engine.Receipt], []drift.Entry]       = 4
+	Drift      Method[On[drift.Query], drift.Report]           = 5
+	List       Method[On[engine.Selector], []state.Entry]      = 6
+	Forget     Method[On[engine.Selector], []state.Entry]      = 7
+	LockStatus Method[On[None], lock.Status]                   = 8
+	Lock       Method[On[string], Lease]                       = 9
+	Unlock     Method[int, None]                               = 10
+	History    Method[On[engine.HistoryQuery], engine.History] = 20
+	Repair     Method[On[engine.Repair], engine.Report]        = 21
+	Undo       Method[On[engine.Undo], engine.Report]          = 22
+	ReadDir    Method[On[string], []engine.Observation]        = 28
+	ReadChunk  Method[On[FileOffset], FileChunk]               = 29
 )
 
 // What a server asks back while it serves a call.
@@ -84,6 +89,18 @@ type Lease struct {
 	Handle   int
 	ID       string
 	Warnings []string
+}
+
+// A FileOffset is a place in a file of the server.
+type FileOffset struct {
+	Path   string
+	Offset int64
+}
+
+// A FileChunk is the bytes at a FileOffset, and whether more may follow.
+type FileChunk struct {
+	Data []byte
+	More bool
 }
 
 // A Count says how many of the changed paths are written.

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/install"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
 )
 
@@ -62,13 +62,9 @@ func (inv Inventory) Hosts(ctx context.Context, usual remote.Target, stderr io.W
 
 // findInventoryProgram prefers the one that was installed with this program.
 func findInventoryProgram() (string, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
 	places := []string{inventoryProgram}
-	if err == nil {
-		places = []string{filepath.Join(filepath.Dir(self), inventoryProgram), inventoryProgram}
+	if dir, err := install.Dir(); err == nil {
+		places = []string{filepath.Join(dir, inventoryProgram), inventoryProgram}
 	}
 	for _, place := range places {
 		if program, err := exec.LookPath(place); err == nil {

@@ -3,8 +3,6 @@ package hostcmd
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -88,58 +86,11 @@ func applyLocked(ctx context.Context, host engine.Host, request engine.Request) 
 
 func addRequestFlags(cmd *cobra.Command) *engine.Request {
 	request := &engine.Request{}
-	cmd.Flags().BoolVar(&request.Check, "check", false, "change nothing, and exit 3 if something would change")
-	cmd.Flags().BoolVar(&request.Diff, "diff", false, "show the changes")
+	addPreviewFlags(cmd, &request.Check, &request.Diff)
 	return request
 }
 
-// writeStatus is that of a host on which a command that writes has succeeded.
-func writeStatus(check, changed bool) fleet.Status {
-	switch {
-	case !changed:
-		return fleet.Unchanged
-	case check:
-		return fleet.WouldChange
-	}
-	return fleet.Changed
-}
-
-func verdict(result engine.Result) string {
-	if result.Changed {
-		return "changed"
-	}
-	return "unchanged"
-}
-
-// printReport counts the resources only after a success.
-func printReport(cmd *cobra.Command, report engine.Report, succeeded, listUnchanged bool) error {
-	summary := report.Summary()
-	if cli.WantsJSON(cmd) {
-		return cli.PrintJSON(cmd, map[string]any{
-			"changed": summary.Changed > 0, "failed": !succeeded, "summary": summary,
-			"resources": append([]engine.Result{}, report.Resources...), "warnings": append([]string{}, report.Warnings...),
-		})
-	}
-	var out strings.Builder
-	for _, result := range report.Resources {
-		if !listUnchanged && !result.Changed {
-			continue
-		}
-		fmt.Fprintf(&out, "%-9s %s %s", verdict(result), result.Kind, oneLine(result.Path))
-		if result.Key != "" {
-			fmt.Fprintf(&out, " [%s]", oneLine(result.Key))
-		}
-		if result.Detail != "" {
-			fmt.Fprintf(&out, ": %s", result.Detail)
-		}
-		for _, backup := range result.Backups {
-			fmt.Fprintf(&out, " (backup %s)", backup)
-		}
-		out.WriteString("\n" + result.Diff)
-	}
-	if succeeded {
-		fmt.Fprintf(&out, "unchanged=%d changed=%d\n", summary.Unchanged, summary.Changed)
-	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), out.String())
-	return err
+func addPreviewFlags(cmd *cobra.Command, check, diff *bool) {
+	cmd.Flags().BoolVar(check, "check", false, "change nothing, and exit 3 if something would change")
+	cmd.Flags().BoolVar(diff, "diff", false, "show the changes")
 }

@@ -2,10 +2,9 @@ package hostcmd
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -33,10 +32,7 @@ var driftFormats = map[string]driftFormat{
 func driftText(cmd *cobra.Command, report drift.Report) error {
 	findings, notes := describeDrift(report)
 	for _, d := range report.Diffs {
-		if !d.Edited.IsZero() {
-			findings = append(findings, fmt.Sprintf("%s: edited %s\n", oneLine(d.Path), d.Edited.Format(time.RFC3339)))
-		}
-		findings = append(findings, describeDiff(d))
+		findings = append(findings, describeDiff(d, []time.Time{d.Edited}))
 	}
 	cmd.PrintErr(strings.Join(notes, ""))
 	_, err := fmt.Fprint(cmd.OutOrStdout(), strings.Join(findings, ""))
@@ -46,14 +42,19 @@ func driftText(cmd *cobra.Command, report drift.Report) error {
 
 // fleetDriftText groups by finding, so that a host with a second fault still shares the entry of its first.
 func fleetDriftText(cmd *cobra.Command, outcomes []driftOutcome) error {
+	// Hosts that have the same edit share an entry, whenever each got it.
+	type edit struct{ path, text string }
+	times := map[edit][]time.Time{}
+	for _, outcome := range outcomes {
+		for _, d := range outcome.Value.Diffs {
+			times[edit{d.Path, d.Text}] = append(times[edit{d.Path, d.Text}], d.Edited)
+		}
+	}
 	return fleet.PrintText(cmd, outcomes, func(outcome driftOutcome) (findings, notes []string) {
 		report := outcome.Value
 		findings, notes = describeDrift(report)
-		// The time of an edit would part hosts that have the same one, so only JSON has it.
 		for _, d := range report.Diffs {
-			if d.Text != "" {
-				findings = append(findings, describeDiff(d))
-			}
+			findings = append(findings, describeDiff(d, times[edit{d.Path, d.Text}]))
 		}
 		for _, filter := range report.Unmatched {
 			findings = append(findings, unmatched(filter))
@@ -74,24 +75,25 @@ func describeDrift(report drift.Report) (findings, notes []string) {
 	return findings, notes
 }
 
-// describeDiff names the path beside a remark, as a diff does in its header.
-func describeDiff(d drift.Diff) string {
-	if strings.HasPrefix(d.Text, "(") {
-		return oneLine(d.Path) + ": " + d.Text
+// describeDiff takes the times at which the edit was made, on one host or several.
+func describeDiff(d drift.Diff, times []time.Time) string {
+	path, text := oneLine(d.Path), d.Text
+	if strings.HasPrefix(text, "(") { // a remark, which has no header to name the path
+		text = path + ": " + text
 	}
-	return d.Text
+	if d.Edited.IsZero() {
+		return text
+	}
+	times = slices.DeleteFunc(slices.Clone(times), time.Time.IsZero)
+	first, last := slices.MinFunc(times, time.Time.Compare).Format(time.RFC3339), slices.MaxFunc(times, time.Time.Compare).Format(time.RFC3339)
+	if first == last {
+		return fmt.Sprintf("%s: edited %s\n%s", path, first, text)
+	}
+	return fmt.Sprintf("%s: edited between %s and %s\n%s", path, first, last, text)
 }
 
 func unmatched(filter string) string {
 	return "no recorded claim matches --" + filter + ", so nothing was checked for it"
-}
-
-// oneLine quotes a path that would break its line or steer the terminal.
-func oneLine(path string) string {
-	if strings.ContainsFunc(path, unicode.IsControl) {
-		return strconv.Quote(path)
-	}
-	return path
 }
 
 func reason(entry drift.Entry) string {

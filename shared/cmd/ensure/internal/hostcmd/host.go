@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/install"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/lock"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/plugin"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/remote"
@@ -115,14 +115,11 @@ func (h *hostFlags) pluginFolders() []string {
 	if len(h.pluginDirs) > 0 || os.Getenv(plugin.EnvPath) != "" {
 		return h.pluginDirs
 	}
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
+	dir, err := install.Dir()
 	if err != nil {
 		return nil
 	}
-	installed := filepath.Join(filepath.Dir(self), "..", "lib", "ensure", "plugins")
+	installed := install.Lib(dir, "plugins")
 	if _, err := os.Stat(installed); err != nil {
 		return nil
 	}

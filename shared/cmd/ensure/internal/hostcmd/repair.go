@@ -1,17 +1,11 @@
 package hostcmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -46,7 +40,7 @@ It names what it cannot repair, repairs the rest, and then exits 1.`,
 	return cmd
 }
 
-// addWhatRemains names the drift that a repair has not spoken of, so that success means none.
+// addWhatRemains names the drift of paths that a repair has not spoken of, so that success means none.
 func addWhatRemains(ctx context.Context, host engine.Host, repair engine.Repair, report *engine.Report) error {
 	after, err := host.Drift(ctx, drift.Query{Managers: repair.Managers, Paths: repair.Paths, FilesOnly: true})
 	if errors.Is(err, state.ErrMissing) { // the host has only services and commands
@@ -62,84 +56,4 @@ func addWhatRemains(ctx context.Context, host engine.Host, repair engine.Repair,
 		}
 	}
 	return err
-}
-
-func newUndo() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "undo [RUN]", Short: "Take back a run, by default the last that changed something",
-		Long: `Put back the files, modes and claims of before a run that ` + "`ensure history`" + ` lists.
-Later edits of other lines are kept. If one path cannot be taken back, nothing
-is changed. An undo is a run too, so undoing it makes the change again.`,
-		Example: "  ensure undo --check --diff\n  ensure undo 3f9c01ab",
-		Args:    cobra.MaximumNArgs(1),
-	}
-	var undo engine.Undo
-	cmd.Flags().BoolVar(&undo.Partial, "partial", false, "take back what can be, name the rest, and then exit 1")
-	flags := addMendingFlags(cmd, &undo.Mending)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			undo.Run = args[0]
-		}
-		// On each host, the last run may be another one.
-		switch {
-		case len(args) > 0 && undo.Run == "":
-			return errors.New("RUN is empty; leave it out to take back the last run")
-		case len(args) == 0 && flags.namesFleet(cmd):
-			return errors.New("with several hosts, give the RUN to take back; `ensure history` lists the runs")
-		}
-		var found atomic.Bool
-		err := flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
-			report, err := host.(engine.Historian).Undo(ctx, undo)
-			if errors.Is(err, engine.ErrNoRun) && flags.namesFleet(cmd) {
-				cmd.PrintErrln("the history has no such run, so it changed nothing here or has expired")
-				return fleet.Unchanged, nil
-			}
-			found.Store(true)
-			return printMended(cmd, "undone", undo.Check, report, err)
-		})
-		if err == nil && !found.Load() {
-			return fmt.Errorf("no host has the run %s; `ensure history` lists the runs", undo.Run)
-		}
-		return err
-	}
-	return cmd
-}
-
-func addMendingFlags(cmd *cobra.Command, m *engine.Mending) *hostFlags {
-	cmd.Flags().BoolVar(&m.Check, "check", false, "change nothing, and exit 3 if something would change")
-	cmd.Flags().BoolVar(&m.Diff, "diff", false, "show the changes")
-	cmd.Flags().StringVar(&m.Validate, "validate", "", "the `COMMAND` that must accept each file that was written under a validator, such as 'sshd -t -f %s'")
-	return addFleetFlags(cmd, fewAtOnce)
-}
-
-// printMended takes the word for a path that was put right. It prints
-// what was done before an error too.
-func printMended(cmd *cobra.Command, word string, check bool, report engine.Report, err error) (fleet.Status, error) {
-	cli.Advise(cmd, report.Warnings, report.Advice)
-	if err != nil && report.Summary().Changed == 0 {
-		return fleet.Failed, err
-	}
-	status := writeStatus(check, report.Summary().Changed > 0)
-	left := len(slices.DeleteFunc(slices.Clone(report.Resources), func(r engine.Result) bool { return r.Failure == "" }))
-	if left > 0 || err != nil {
-		status = fleet.Failed
-	}
-	if cli.WantsJSON(cmd) {
-		return status, cmp.Or(err, printReport(cmd, report, status != fleet.Failed, true))
-	}
-	if check {
-		word = "would be " + word
-	}
-	var out strings.Builder
-	for _, result := range report.Resources {
-		if result.Failure == "" {
-			fmt.Fprintf(&out, "%s %s: %s\n%s", word, oneLine(result.Path), result.Detail, result.Diff)
-			continue
-		}
-		why := strings.TrimPrefix(result.Detail+"; "+cli.Spell(cmd, result.Failure, report.Advice), "; ")
-		fmt.Fprintf(&out, "left %s: %s\n", oneLine(result.Path), why)
-	}
-	fmt.Fprintf(&out, "changed=%d left=%d\n", len(report.Resources)-left, left)
-	_, printErr := fmt.Fprint(cmd.OutOrStdout(), out.String())
-	return status, cmp.Or(err, printErr)
 }

@@ -1,0 +1,60 @@
+package plan
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/history"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
+)
+
+// A Past is what the history knows.
+type Past struct {
+	// Sides says how writes have left each path, newest first.
+	Sides map[string][]history.Side
+	// Text returns the text that has a digest, or nil.
+	Text func(digest string) *view.Content
+	// Validate is the command for the files that were written under one.
+	Validate string
+}
+
+var errNoText = errors.New("its text was not kept")
+
+// isAsWritten reports whether a file ends with the very bytes that it was last given.
+func (p *planner) isAsWritten(t *target, past Past) bool {
+	sides := past.Sides[t.Path]
+	isWholeClaim := func(c state.Claim) bool { return claim.IsWhole(c) && c.Digest == t.After.Content.KnownDigest() }
+	return slices.ContainsFunc(t.claims, isWholeClaim) || sides != nil && sides[0].Digest == t.After.Content.KnownDigest()
+}
+
+// needValidator keeps a file that was written under validate from getting bytes
+// that no validator has seen. A stored command is never run.
+func (t *target) needValidator(past Past, isKnownGood bool) error {
+	switch {
+	case !t.Rewritten() || t.After.Type != fsys.File || !slices.ContainsFunc(t.recordedClaims(), claim.IsValidated):
+	case past.Validate != "":
+		t.writeWith(kind.Write{Validate: past.Validate})
+	case !isKnownGood:
+		return option.Advice("it was written under validate, and no validator has seen it as it would now become; {set validate} to check it")
+	}
+	return nil
+}
+
+func (t *target) recordedClaims() []state.Claim {
+	if t.recorded == nil {
+		return nil
+	}
+	return t.recorded.Claims
+}
+
+// needsNoValidation reports whether a file gets bytes that it has been given before,
+// or goes back to before it was claimed under validate. A hand edit is neither.
+func (t *target) needsNoValidation(past Past) bool {
+	wasGiven := func(side history.Side) bool { return side.Digest == t.After.Content.KnownDigest() }
+	return !slices.ContainsFunc(t.claims, claim.IsValidated) || slices.ContainsFunc(past.Sides[t.Path], wasGiven)
+}
