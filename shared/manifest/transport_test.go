@@ -83,7 +83,8 @@ func TestRefusedConnectionsAreRetried(t *testing.T) {
 	impatient := s.set(configMap("a", ""))
 	impatient.Timeout = 200 * time.Millisecond
 	_, err = s.cluster.Apply(t.Context(), impatient)
-	if s.wantError(err, "timed out after 200ms", "connection refused"); !errors.Is(err, manifest.ErrUnreachable) {
+	s.wantError(err, "timed out after 200ms", "connection refused")
+	if !errors.Is(err, manifest.ErrUnreachable) {
 		t.Errorf("%v is not ErrUnreachable", err)
 	}
 

@@ -33,7 +33,8 @@ func TestAMissingPluginIsExplained(t *testing.T) {
 	f := newFolder(t)
 	for name, want := range map[string]string{"hole": `did you mean "whole"?`, "x/../ensure-kind-whole": "no plugin can have that name"} {
 		_, err := f.set().Editor(t.Context(), name)
-		if wantError(t, err, want); !errors.Is(err, fs.ErrNotExist) {
+		wantError(t, err, want)
+		if !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%v is not fs.ErrNotExist", err)
 		}
 	}

@@ -58,7 +58,8 @@ func compareWithOracle(t *testing.T, inputs, answers []string, agrees func(input
 	disagreements := 0
 	for i, input := range inputs {
 		if got, ok := agrees(input, answers[i]); !ok {
-			if disagreements++; disagreements <= 30 {
+			disagreements++
+			if disagreements <= 30 {
 				t.Errorf("%q: got %s, the real tool gives %s", abbreviate(input), abbreviate(got), abbreviate(answers[i]))
 			}
 		}

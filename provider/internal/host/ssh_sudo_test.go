@@ -51,7 +51,8 @@ resource "ensure_custom" "port" {; kind = "ini"; path = "~/app.ini"; options = {
 		applied := map[string]string{"root/motd": "ours\n", "root/new": l.Read("passwd"), "root/app.ini": "[db]\nport = 2\n"}
 		l.want(applied)
 		var stat syscall.Stat_t
-		if l.must(syscall.Stat(l.Path("root/new"), &stat)); stat.Uid != 0 {
+		l.must(syscall.Stat(l.Path("root/new"), &stat))
+		if stat.Uid != 0 {
 			t.Errorf("the new file belongs to %d, want root", stat.Uid)
 		}
 		l.WantNoChanges()
