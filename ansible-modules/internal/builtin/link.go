@@ -24,6 +24,9 @@ func (t *task) planLink(n node, changes diff) (writes kind.List, err error) {
 
 	link, now := &kind.Link{Common: kind.Common{Path: n.path}, Target: target}, n.attributes()
 	if old, _ := os.Readlink(n.path); old != target {
+		if n.exists() && dir == "" {
+			return nil, errors.New("the module would replace a link that has no directory in its path by way of /")
+		}
 		if n.exists() {
 			changes.note("src", old, target)
 		}
