@@ -49,9 +49,10 @@ def surroundings():
 
 def litter(folder):
     """Leaves work for the end of the interpreter."""
-    global unflushed, temporary
-    unflushed = open(os.path.join(folder, "unflushed"), "w")  # noqa: SIM115
-    unflushed.write("text")
+    global temporary
+    # Python frees what sys holds in order. Whether it flushes a file in a module's globals is left to its collector.
+    sys.unflushed = open(os.path.join(folder, "unflushed"), "w")  # noqa: SIM115
+    sys.unflushed.write("text")
     temporary = tempfile.NamedTemporaryFile(dir=folder)  # noqa: SIM115
     atexit.register(os.mkdir, os.path.join(folder, "at exit"))
 
