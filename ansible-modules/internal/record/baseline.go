@@ -2,9 +2,9 @@ package record
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -20,6 +20,18 @@ import (
 type sighting struct {
 	Signature string        `json:"signature"`
 	Findings  []drift.Entry `json:"findings,omitempty"`
+	// Claims is a digest of the entry that gave the findings, since a claim can be
+	// dropped or renewed while its path stays as it is.
+	Claims string `json:"claims,omitempty"`
+}
+
+func (s sighting) isCurrent(entry state.Entry, signature string) bool {
+	return s.Signature == signature && (s.Findings == nil || s.Claims == digestOf(entry))
+}
+
+func digestOf(entry state.Entry) string {
+	text, _ := json.Marshal(entry) // plain strings cannot fail
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
 // signature changes whenever the verdict on a path may. A directory's leaves
@@ -40,7 +52,7 @@ func survey(ctx context.Context, host engine.Host, entries []state.Entry, known 
 	now = make(map[string]sighting, len(entries))
 	for _, entry := range entries {
 		now[entry.Path] = known[entry.Path]
-		if current := signature(entry.Path); current != known[entry.Path].Signature {
+		if current := signature(entry.Path); !known[entry.Path].isCurrent(entry, current) {
 			now[entry.Path], changed = sighting{Signature: current}, append(changed, entry.Path)
 		}
 	}
@@ -54,7 +66,7 @@ func survey(ctx context.Context, host engine.Host, entries []state.Entry, known 
 	}
 	for _, entry := range entries {
 		if found := findings[entry.Path]; found != nil && slices.Contains(changed, entry.Path) {
-			now[entry.Path] = sighting{now[entry.Path].Signature, withRecordedKeys(ctx, entry, found)}
+			now[entry.Path] = sighting{now[entry.Path].Signature, withRecordedKeys(ctx, entry, found), digestOf(entry)}
 		}
 	}
 	return now, changed, err
@@ -100,11 +112,7 @@ func loadSeen(stateFile string) map[string]sighting {
 	return file.Paths
 }
 
-// saveSeen leaves out the paths that have findings, since a claim can be
-// dropped or renewed while its path stays as it is.
 func saveSeen(stateFile string, seen map[string]sighting) {
-	seen = maps.Clone(seen)
-	maps.DeleteFunc(seen, func(_ string, s sighting) bool { return s.Findings != nil })
 	data, _ := json.Marshal(seenFile{1, seen})
 	// A reader that meets half of this takes it for none.
 	_ = os.WriteFile(stateFile+seenSuffix, data, 0o600)
