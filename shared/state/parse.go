@@ -61,14 +61,14 @@ func resembles(data []byte) bool {
 	return strings.HasPrefix(usualStart, start) || strings.HasPrefix(start, "{") && hasField
 }
 
-// decodeInPieces reads a large file on all cores, if it has an entry on each line
-// as Bytes writes it. It returns nil for any other, and for any fault, which
-// decode then names.
+// decodeInPieces reads a file on all cores, and in half of decode's passes, if it
+// has an entry on each line as Bytes writes it. It returns nil for any other, and
+// for any fault, which decode then names.
 func decodeInPieces(data []byte) *File {
 	const pieceSize = 64 << 10
 	head, body, found := bytes.Cut(data, []byte(resourcesOpen))
 	body, closed := bytes.CutSuffix(body, []byte(resourcesClose))
-	if !found || !closed || len(body) < 2*pieceSize {
+	if !found || !closed {
 		return nil
 	}
 	file, err := decode(slices.Concat(head, []byte(resourcesOpen+resourcesClose)))

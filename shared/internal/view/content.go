@@ -9,6 +9,8 @@ import (
 	"hash"
 	"io"
 
+	"github.com/klauspost/readahead"
+
 	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/digest"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
@@ -17,6 +19,9 @@ import (
 
 // MaxEditSize bounds a file whose parts are edited, which is held in memory.
 const MaxEditSize = 256 << 20
+
+// readAheadFrom is the size past which it pays to hash a stream on one core while another writes it.
+const readAheadFrom = 32 << 20
 
 // Content is bytes that are read only when, and as far as, they are needed.
 type Content struct {
@@ -62,7 +67,11 @@ func (c *Content) Open() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &verified{ReadCloser: stream, content: c, hash: sha256.New()}, nil
+	stream = &verified{ReadCloser: stream, content: c, hash: sha256.New()}
+	if c.Size > readAheadFrom {
+		stream = readahead.NewReadCloser(stream)
+	}
+	return stream, nil
 }
 
 // Bytes returns the whole content, which the caller must not change. Nil
