@@ -73,14 +73,17 @@ func BenchmarkFleet(b *testing.B) {
 	}}.run(b)
 }
 
-// The bare logins show how much of any growth is the machine's and sshd's.
+// Ten checks of a hundred are timed as one, since a machine is faster in a burst than under a lasting load.
 func BenchmarkFleetOfAThousand(b *testing.B) {
 	f := newLoopbackFleet(b, 100)
-	race{workload: "A fleet of ten times the size", rounds: 3, contenders: []contender{
-		f.drift("ensure drift -i, 100 hosts", 100),
-		f.drift("ensure drift -i, 1,000 hosts", 1000),
-		f.login("ssh true to each of 100", 100),
-		f.login("ssh true to each of 1,000", 1000),
+	hundred := f.drift("100 hosts, ten times over", 100)
+	tenTimes := hundred
+	tenTimes.command = func() *exec.Cmd {
+		once := hundred.command()
+		return f.Command("sh", append([]string{"-c", `for _ in $(seq 10); do "$@"; done`, "sh", once.Path}, once.Args[1:]...)...)
+	}
+	race{workload: "A fleet of ten times the size", rounds: 5, contenders: []contender{
+		f.drift("ensure drift -i, 1,000 hosts", 1000), tenTimes,
 	}}.run(b)
 }
 
