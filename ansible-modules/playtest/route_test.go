@@ -1,7 +1,10 @@
 package playtest
 
 import (
+	"strings"
 	"testing"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/testlab"
 )
 
 func TestAWarmPythonSeesWhatEarlierTasksInstalled(t *testing.T) {
@@ -28,6 +31,38 @@ func TestAWarmPythonSeesWhatEarlierTasksInstalled(t *testing.T) {
 	r.wantRoute("upgraded", "^a warm Python")
 	r.wantRoute("cache removed", "^a cold Python")
 	r.wantRoute("cache back", "^a warm Python")
+}
+
+// wait_for imports psutil, which a warm Python then keeps. Each import of this one adds a line to a file.
+func TestAKeptLibraryServesOnlyAnsiblesModulesAndOnlyUntilItIsUpgraded(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	c.useSession()
+	library := func(version string) string {
+		return "VERSION = '" + version + "'\nprint(VERSION, file=open('" + c.Path("imports") + "', 'a'), flush=True)\n"
+	}
+	c.Write("site/psutil.py", library("old"))
+	c.Write("upgrade", library("newer"))
+	c.Write("vendor/psutil.py", "VERSION = 'vendored'\n")
+	c.Write("library/own.py", `#!/usr/bin/python
+import sys
+from ansible.module_utils.basic import AnsibleModule
+sys.path.insert(0, "`+c.Path("vendor")+`")
+import psutil
+AnsibleModule({}).exit_json(version=psutil.VERSION)
+`)
+	r := c.play(`
+- environment: {PYTHONPATH: "{{ work }}/site", PYTHONDONTWRITEBYTECODE: "1"}
+  block:
+    - {wait_for: {path: /}, loop: [1, 2, 3, 4]}
+    - {name: own, own: }
+    - raw: cp {{ work }}/upgrade {{ work }}/site/psutil.py
+    - {name: upgraded, wait_for: {path: /}}
+`, "-vvv")
+	r.want("own", "ok").gave("version", "vendored")
+	r.wantRoute("own", "^a warm Python")
+	r.wantRoute("upgraded", "^a warm Python")
+	c.wantFile("imports", "old\nold\nnewer\n")
 }
 
 func TestAWarmPythonSeesANewHostNameAndServesNoOtherUser(t *testing.T) {
@@ -78,5 +113,54 @@ func TestOnlyAnsiblesOwnModulesAreServed(t *testing.T) {
 
 		c.Write("module_utils/urls.py", "")
 		c.play("\n- {name: replaced, ansible.builtin.stat: {path: /}}", "-vvv").wantRoute("replaced", "Python: .*urls.py stands in")
+	})
+}
+
+func TestOnlyTheFirstForksLoadTheConnection(t *testing.T) {
+	eachCore(t, func(_ *testing.T, c *controller) {
+		c.overSSH()
+		c.useSession()
+		c.Write("hook/sitecustomize.py", `import sys
+def note(event, args):
+    if event == "exec" and getattr(args[0], "co_filename", "").endswith("plugin_utils/commands.py"):
+        print("loaded", file=open("`+c.Path("loads")+`", "a"), flush=True)
+sys.addaudithook(note)
+`)
+		c.Setenv("PYTHONPATH", c.Path("hook"))
+		c.play(strings.Repeat("\n- stat: {path: /}", 5))
+		c.wantFile("loads", "loaded\nloaded\n") // in the first task's fork, and in the main process
+	})
+}
+
+// A payload's first build leaves a file in Ansible's scratch folder.
+func TestAPayloadIsBuiltOnlyWhenPythonNeedsIt(t *testing.T) {
+	eachCore(t, func(_ *testing.T, c *controller) {
+		c.overSSH()
+		c.useSession()
+		c.Setenv("ANSIBLE_SYSLOG_FACILITY", "LOG_LOCAL1")
+		c.Write("wrapper", "#!/bin/sh\necho >>"+c.Path("wrapped")+"\nexec "+testlab.Tool(c.T, "python3")+"\n")
+		c.MustRun("chmod", "+x", "wrapper")
+		built := `debug: {msg: "{{ lookup('pipe', 'ls ~/.ansible/tmp/*/ansiballz_cache 2>/dev/null | grep -o \"[a-z]*-ZIP\" | uniq | xargs echo built') }}"}`
+		r := c.play(`
+- {name: served, lineinfile: {path: "{{ work }}/conf", line: a, create: true}}
+- {name: none built, `+built+`}
+- {name: declined, lineinfile: {path: "{{ work }}/conf", line: b, backup: true}}
+- {name: one built, `+built+`}
+- {name: served again, lineinfile: {path: "{{ work }}/conf", line: c}}
+- {name: facility, command: echo syslog.LOG_USER}
+- {name: wrapper, stat: {path: /}, vars: {ansible_python_interpreter: "{{ work }}/wrapper"}}
+- {name: again, stat: {path: /}, vars: {ansible_python_interpreter: "{{ work }}/wrapper"}}
+- {blockinfile: {path: "~/.bashrc", block: umask 077, create: true}}
+- {file: {path: "{{ work }}/private", state: touch}}
+- {name: umask, command: "stat -c %a {{ work }}/private"}
+`, "-vvv")
+		r.want("none built", "ok").gave("msg", "built")
+		r.wantRoute("declined", "^a warm Python: .*backup")
+		r.want("one built", "ok").gave("msg", "built lineinfile-ZIP")
+		r.wantRoute("served again", "^the engine")
+		c.wantFile("conf", "a\nb\nc\n")
+		r.want("facility", "changed").gave("stdout", "syslog.LOG_USER")
+		c.wantFile("wrapped", "\n\n")
+		r.want("umask", "changed").gave("stdout", "600")
 	})
 }

@@ -28,14 +28,15 @@ func (t *task) checkLock(ctx context.Context) error {
 	if err != nil {
 		return nil // the recording will say why
 	}
-	status, err := host.LockStatus(ctx)
+	_, held := host.Obey(ctx)
+	if held == nil {
+		return nil
+	}
+	status, err := host.LockStatus(ctx)                                                // slow, as it also asks the kernel for its locks
 	if err != nil || !status.Locked || status.Path == record.Resolve(t.text("path")) { // a play may lift its own maintenance switch
 		return nil
 	}
-	if _, err := host.Obey(ctx); err != nil {
-		return refusal{err}
-	}
-	return nil
+	return refusal{held}
 }
 
 // write has the engine make the changes, all or none. It claims nothing: what

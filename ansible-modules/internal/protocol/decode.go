@@ -22,10 +22,14 @@ const maxInput = 256 << 20
 // readInput leaves stdin alone when there is a file: over SSH it is a terminal
 // that never ends.
 func readInput(args []string, stdin io.Reader) (data []byte, err error) {
-	if len(args) > 0 {
-		data, err = input.ReadFile(args[0], maxInput)
-	} else {
+	switch {
+	case len(args) == 0:
 		data, err = input.Read(stdin, "standard input", maxInput)
+	case args[0] == "--last-line": // a session starts it in place of the launcher, whose orders come first
+		data, err = input.Read(stdin, "standard input", maxInput)
+		data = data[bytes.LastIndexByte(data, '\n')+1:]
+	default:
+		data, err = input.ReadFile(args[0], maxInput)
 	}
 	switch {
 	case errors.Is(err, input.ErrTooLarge):

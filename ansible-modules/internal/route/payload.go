@@ -42,18 +42,38 @@ func readPayload(script []byte) (payload, error) {
 		}
 	}
 	var outer map[string]json.RawMessage
-	var inner struct {
-		Version string `json:"_ansible_version"`
-	}
 	_ = json.Unmarshal([]byte(parameters), &outer)
-	p.args = outer["ANSIBLE_MODULE_ARGS"]
-	if len(outer) != 1 || json.Unmarshal(p.args, &inner) != nil || inner.Version == "" || p.module == "" {
+	if len(outer) != 1 || p.module == "" {
 		return p, errUnknownPayload
 	}
-	p.version = inner.Version
 	if name, ok := strings.CutPrefix(p.module, "ansible.modules."); ok {
 		p.module = "ansible.builtin." + name
 	}
+	return p.withArguments(outer["ANSIBLE_MODULE_ARGS"])
+}
+
+// needsPayload is what a stand-in prints when Python runs it.
+const needsPayload = "ensure-needs-payload"
+
+// readStandIn reads what the collection's plugin_utils/payload.py sends.
+func readStandIn(script []byte) (p payload, action string, err error) {
+	comment := func(name string) []byte {
+		_, rest, _ := bytes.Cut(script, []byte("\n# ensure-"+name+" "))
+		text, _, _ := bytes.Cut(rest, []byte("\n"))
+		return text
+	}
+	p, err = payload{module: "ansible.builtin." + string(comment("module"))}.withArguments(comment("task"))
+	return p, string(comment("action")), err
+}
+
+func (p payload) withArguments(args json.RawMessage) (payload, error) {
+	var keys struct {
+		Version string `json:"_ansible_version"`
+	}
+	if json.Unmarshal(args, &keys) != nil || keys.Version == "" {
+		return p, errUnknownPayload
+	}
+	p.args, p.version = args, keys.Version
 	return p, nil
 }
 

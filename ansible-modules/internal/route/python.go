@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // A command is how Ansible asked for a module to be run.
@@ -58,13 +60,22 @@ func (c command) plain() error {
 // isProgram holds the starts of ELF and Mach-O files.
 var isProgram = map[string]bool{"\x7fELF": true, "\xcf\xfa\xed\xfe": true, "\xca\xfe\xba\xbe": true}
 
+// awaitInput returns false if the input has ended with nothing in it. It reads none.
+func awaitInput() bool {
+	stdin := []unix.PollFd{{Fd: 0, Events: unix.POLLIN}}
+	for {
+		_, err := unix.Poll(stdin, -1)
+		if !errors.Is(err, unix.EINTR) {
+			return stdin[0].Revents != unix.POLLHUP
+		}
+	}
+}
+
 func (c command) readScript() ([]byte, error) {
 	if c.path != "" {
 		return os.ReadFile(c.path)
 	}
-	script := bytes.NewBuffer(make([]byte, 0, 256<<10))
-	_, err := script.ReadFrom(os.Stdin)
-	return script.Bytes(), err
+	return io.ReadAll(os.Stdin)
 }
 
 // cold runs a payload that has been read, in a new Python.

@@ -20,6 +20,8 @@ import (
 // options are what the connection plugin says about a task.
 type options struct {
 	Session string `json:"session"`
+	// StandIn says that the input is a stand-in, which names its own action.
+	StandIn bool   `json:"stand_in"`
 	Action  string `json:"action"`
 	// Explain starts the line that tells the route. If it is empty, none is printed.
 	Explain string `json:"explain"`
@@ -34,6 +36,7 @@ type task struct {
 	command
 	openFiles string
 	script    []byte
+	isBuiltin bool
 }
 
 // Run takes the options in base64, the soft limit on open files, and Ansible's
@@ -49,8 +52,12 @@ func Run(args []string) error {
 	if err := errors.Join(err, json.Unmarshal(text, &t.options)); err != nil {
 		return err
 	}
-	if err := t.plain(); err != nil {
-		t.explain("a cold Python", err.Error())
+	if t.path == "" && !awaitInput() { // the session started it early, and had no task for it
+		return nil
+	}
+	notPlain := t.plain()
+	if notPlain != nil && !t.StandIn {
+		t.explain("a cold Python", notPlain.Error())
 		return leaveToShell(argv)
 	}
 	if os.Getenv("_") == os.Args[0] { // where bash names the program that it starts
@@ -58,6 +65,11 @@ func Run(args []string) error {
 	}
 	t.script, err = t.readScript()
 	switch {
+	case t.StandIn:
+		if errors.Join(notPlain, err) != nil || !t.serveStandIn(context.Background()) {
+			fmt.Println("\n" + needsPayload)
+		}
+		return nil
 	case err == nil:
 		return t.run(context.Background())
 	case t.path != "":
@@ -71,20 +83,14 @@ func (t task) run(ctx context.Context) error {
 	if err != nil {
 		return endLike(t.runPython(err.Error(), os.Stdout))
 	}
-	call := builtin.Task{Module: p.module, Action: t.Action, Version: p.version, Args: p.args, Settings: t.Settings}
-	declined := cmp.Or(t.NoEngine, p.unusual, preloading())
+	t.isBuiltin = strings.HasPrefix(p.module, "ansible.builtin.")
+	declined := t.serve(ctx, p)
 	if declined == "" {
-		var result []byte
-		result, declined = builtin.Serve(ctx, call)
-		if declined == "" {
-			t.explain("the engine", p.module)
-			_, err := fmt.Printf("\n%s\n", result)
-			return err
-		}
+		return nil
 	}
 
 	declined = p.module + ": " + declined
-	after := builtin.Observe(ctx, call)
+	after := builtin.Observe(ctx, t.call(p))
 	if after == nil {
 		return endLike(t.runPython(declined, os.Stdout))
 	}
@@ -95,6 +101,29 @@ func (t task) run(ctx context.Context) error {
 	status, err := t.runPython(declined, output.writer)
 	_, _ = os.Stdout.Write(after(output.finish()))
 	return endLike(status, err)
+}
+
+func (t task) serveStandIn(ctx context.Context) (served bool) {
+	p, action, err := readStandIn(t.script)
+	t.Action = action
+	return err == nil && t.serve(ctx, p) == ""
+}
+
+// serve prints the engine's result, or returns why there is none.
+func (t task) serve(ctx context.Context, p payload) (declined string) {
+	if declined := cmp.Or(t.NoEngine, p.unusual, preloading()); declined != "" {
+		return declined
+	}
+	result, declined := builtin.Serve(ctx, t.call(p))
+	if declined == "" {
+		t.explain("the engine", p.module)
+		fmt.Printf("\n%s\n", result)
+	}
+	return declined
+}
+
+func (t task) call(p payload) builtin.Task {
+	return builtin.Task{Module: p.module, Action: t.Action, Version: p.version, Args: p.args, Settings: t.Settings}
 }
 
 // preloading finds tools such as fakeroot, which would change what Python does but not what the engine does.
@@ -110,7 +139,8 @@ func (t task) runPython(declined string, stdout *os.File) (syscall.WaitStatus, e
 	notWarm := t.NoWarmPython
 	if notWarm == "" {
 		status, err := warm.Job{
-			Session: t.Session, Python: t.python, Script: t.script, Path: t.path, OpenFiles: t.openFiles, Stdout: stdout,
+			Session: t.Session, Python: t.python, Script: t.script, Path: t.path,
+			Builtin: t.isBuiltin, OpenFiles: t.openFiles, Stdout: stdout,
 			Starting: func() { t.explain("a warm Python", declined) },
 		}.Run()
 		if err == nil {

@@ -44,50 +44,70 @@ func findLogin() login {
 // A feeder writes a command's input, and calls end when there is no more.
 type feeder func(stdin io.Writer, end func())
 
-// run returns what ssh would exit with. When ctx ends it does as sshd does for
-// a client that has gone: it closes the command's pipes, or hangs up its terminal.
-func (l login) run(ctx context.Context, req request, out *answer, feed feeder) (int, error) {
-	cmd := &exec.Cmd{
-		Path: l.shell, Args: []string{filepath.Base(l.shell), "-c", req.Command}, Env: l.env,
+func (l login) command(text string) *exec.Cmd {
+	return &exec.Cmd{
+		Path: l.shell, Args: []string{filepath.Base(l.shell), "-c", text}, Env: l.env,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
-	var err error
-	if req.Terminal {
-		err = runOnTerminal(ctx, cmd, req.TerminalType, out, feed)
-	} else {
-		err = runOnPipes(ctx, cmd, out, feed)
-	}
-	switch {
-	case err != nil:
-		return 0, err
-	case cmd.ProcessState.ExitCode() < 0:
-		return 255, nil
-	}
-	return cmd.ProcessState.ExitCode(), nil
 }
 
-// runOnPipes fails only if the command did not start.
-func runOnPipes(ctx context.Context, cmd *exec.Cmd, out *answer, feed feeder) error {
+// run returns what ssh would exit with, and fails only if the command did not
+// start. When ctx ends it does as sshd does for a client that has gone: it closes
+// the command's pipes, or hangs up its terminal.
+func (s *server) run(ctx context.Context, req request, out *answer, feed feeder) (code int, err error) {
+	if req.Terminal {
+		cmd := s.login.command(req.Command)
+		err = runOnTerminal(ctx, cmd, req.TerminalType, out, feed)
+		return exitCode(cmd), err
+	}
+	p := s.spare.take(req)
+	if p == nil {
+		p, err = startOnPipes(s.login.command(req.Command))
+	}
+	if err != nil {
+		return 0, err
+	}
+	p.attend(ctx, out, feed)
+	return exitCode(p.cmd), nil
+}
+
+func exitCode(cmd *exec.Cmd) int {
+	if code := cmd.ProcessState.ExitCode(); code >= 0 {
+		return code
+	}
+	return 255
+}
+
+// A process is a command that has been started on pipes.
+type process struct {
+	cmd            *exec.Cmd
+	stdin          io.WriteCloser
+	stdout, stderr io.ReadCloser
+}
+
+func startOnPipes(cmd *exec.Cmd) (*process, error) {
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
 	stderr, errErr := cmd.StderrPipe()
 	if err := errors.Join(inErr, outErr, errErr); err != nil {
-		return err
+		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() { _, _, _ = stdin.Close(), stdout.Close(), stderr.Close() })()
-	go feed(stdin, func() { _ = stdin.Close() })
-	var copies sync.WaitGroup
-	copies.Go(func() { _, _ = io.Copy(output{out, stdoutFrame}, stdout) })
-	copies.Go(func() { _, _ = io.Copy(output{out, stderrFrame}, stderr) })
-	copies.Wait()
-	_ = cmd.Wait()
-	return nil
+	return &process{cmd, stdin, stdout, stderr}, cmd.Start()
 }
 
-// runOnTerminal fails only if the command did not start.
+func (p *process) closePipes() { _, _, _ = p.stdin.Close(), p.stdout.Close(), p.stderr.Close() }
+
+// attend feeds the process, and passes on its output until it has ended.
+func (p *process) attend(ctx context.Context, out *answer, feed feeder) {
+	defer context.AfterFunc(ctx, p.closePipes)()
+	go feed(p.stdin, func() { _ = p.stdin.Close() })
+	var copies sync.WaitGroup
+	copies.Go(func() { _, _ = io.Copy(output{out, stdoutFrame}, p.stdout) })
+	copies.Go(func() { _, _ = io.Copy(output{out, stderrFrame}, p.stderr) })
+	copies.Wait()
+	_ = p.cmd.Wait()
+}
+
 func runOnTerminal(ctx context.Context, cmd *exec.Cmd, terminalType string, out *answer, feed feeder) error {
 	term, device, err := terminal.Open(output{out, stdoutFrame})
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -39,6 +40,8 @@ type request struct {
 	Action   string `json:"action"`
 	Command  string `json:"command"`
 	Terminal bool   `json:"terminal"`
+	// Early says that the command does nothing until it has input, so it may be started before it is asked for.
+	Early bool `json:"early"`
 	// TerminalType is the controller's TERM.
 	TerminalType string `json:"terminal_type"`
 	// User is who a task runs as. It is nil for Ansible's own housekeeping.
@@ -56,7 +59,8 @@ type result struct {
 	Kept bool `json:"kept"`
 }
 
-func readFrame(r *bufio.Reader) (kind byte, body []byte, err error) {
+// readFrame puts the body in buffer, if that has room.
+func readFrame(r *bufio.Reader, buffer []byte) (kind byte, body []byte, err error) {
 	var header [5]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return 0, nil, err
@@ -65,7 +69,7 @@ func readFrame(r *bufio.Reader) (kind byte, body []byte, err error) {
 	if size > maxFrame {
 		return 0, nil, fmt.Errorf("a frame of %d bytes is over the limit of %d", size, maxFrame)
 	}
-	body = make([]byte, size)
+	body = slices.Grow(buffer[:0], int(size))[:size]
 	_, err = io.ReadFull(r, body)
 	return header[0], body, err
 }
@@ -113,7 +117,7 @@ type link struct {
 func streams() *yamux.Config {
 	config := yamux.DefaultConfig()
 	config.LogOutput = io.Discard
-	config.MaxStreamWindowSize = 4 << 20
+	config.MaxStreamWindowSize = 16 << 20
 	// Either side gives up on a peer that has not answered its keep-alive for this long.
 	config.ConnectionWriteTimeout = 10 * time.Minute
 	config.StreamOpenTimeout = 0

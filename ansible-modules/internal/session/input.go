@@ -2,6 +2,7 @@ package session
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -28,7 +29,7 @@ func (s *store) keep(digest string, data []byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.parts[digest] == nil && s.size+len(data) <= maxKept {
-		s.parts[digest] = data
+		s.parts[digest] = bytes.Clone(data)
 		s.size += len(data)
 	}
 	return s.parts[digest] != nil
@@ -51,8 +52,10 @@ type input struct {
 // on, so that the controller is never left blocked.
 func (in *input) copyTo(w io.Writer) error {
 	var failure error
+	var buffer []byte
 	for {
-		kind, body, err := readFrame(in.frames)
+		kind, body, err := readFrame(in.frames, buffer)
+		buffer = body
 		switch {
 		case err != nil:
 			return errAbandoned

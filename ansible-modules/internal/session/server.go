@@ -15,6 +15,7 @@ import (
 type server struct {
 	login   login
 	store   store
+	spare   spare
 	pythons *warm.Keeper
 }
 
@@ -25,6 +26,7 @@ func Serve(id, hello string, in io.Reader, out io.WriteCloser) error {
 	if _, err := fmt.Fprintln(out, greeting, hello); err != nil {
 		return err
 	}
+	widen(in)
 	session, err := yamux.Server(link{in, out}, streams())
 	if err != nil {
 		return err
@@ -42,7 +44,7 @@ func (s *server) serve(stream io.ReadWriteCloser) {
 	defer stream.Close()
 	in, out := &input{frames: bufio.NewReader(stream), store: &s.store}, &answer{stream: stream}
 	var req request
-	kind, body, err := readFrame(in.frames)
+	kind, body, err := readFrame(in.frames, nil)
 	if err != nil || kind != requestFrame || json.Unmarshal(body, &req) != nil {
 		return
 	}
@@ -55,7 +57,7 @@ func (s *server) serve(stream io.ReadWriteCloser) {
 	var r result
 	switch req.Action {
 	case "run":
-		r.Code, err = s.login.run(ctx, req, out, func(stdin io.Writer, end func()) {
+		r.Code, err = s.run(ctx, req, out, func(stdin io.Writer, end func()) {
 			if in.copyTo(stdin) == errAbandoned { //nolint:errorlint // it is never wrapped
 				cancel()
 			}
@@ -80,5 +82,11 @@ func (s *server) serve(stream io.ReadWriteCloser) {
 		r.Error = err.Error()
 	}
 	r.Kept = in.kept.Load()
+	if req.Action == "run" || req.Action == "switch" {
+		turn := s.spare.end()
+		if req.Early {
+			defer s.spare.start(s.login, req.Command, turn)
+		}
+	}
 	out.finish(r)
 }

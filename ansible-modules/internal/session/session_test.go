@@ -81,7 +81,7 @@ func (c *call) end() (printed string, r result) {
 	_ = c.send(endFrame, nil)
 	defer c.conn.Close()
 	for frames := bufio.NewReader(c.conn); ; {
-		kind, body, err := readFrame(frames)
+		kind, body, err := readFrame(frames, nil)
 		if err != nil {
 			return printed, result{Error: err.Error()}
 		}
@@ -163,5 +163,29 @@ func TestALinkThatDiedInSilenceTakesNoRequest(t *testing.T) {
 	_ = syscall.Kill(r.server, syscall.SIGCONT)
 	if err := <-r.ended; err != nil {
 		t.Error(err)
+	}
+}
+
+func TestASpareServesOnlyItsOwnCommandAndIsNoOlderThanAnyOther(t *testing.T) {
+	r := newRig(t, 60)
+	r.run("echo old >setting")
+	early := func(input string) string {
+		c := r.open(request{Action: "run", Early: true, Command: `s=$(cat setting); echo >>starts; read -r line && echo "$s $line"`})
+		_ = c.send(dataFrame, []byte(input+"\n"))
+		printed, _ := c.end()
+		return printed
+	}
+	awaitStarts := func(want int) {
+		for data := []byte{}; len(data) < want; time.Sleep(time.Millisecond) {
+			data, _ = os.ReadFile("starts")
+		}
+	}
+	got := early("a")
+	awaitStarts(2) // with no second request
+	got += early("b")
+	awaitStarts(3)
+	got += r.run("echo new >setting; echo other") + early("c")
+	if want := "old a\nold b\nother\nnew c\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

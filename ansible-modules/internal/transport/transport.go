@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"syscall"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/protocol"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/route"
@@ -51,7 +52,14 @@ func serve(args []string) error {
 	if err := protocol.LeaveCache(); err != nil {
 		return err
 	}
-	return session.Serve(args[0], hello, os.Stdin, os.Stdout)
+	return session.Serve(args[0], hello, polled(os.Stdin), polled(os.Stdout))
+}
+
+// polled returns a file that waits without holding the one thread, from which Go would first have to take it back.
+func polled(file *os.File) *os.File {
+	fd := file.Fd()
+	_ = syscall.SetNonblock(int(fd), true)
+	return os.NewFile(fd, file.Name())
 }
 
 // useOneThread is for the roles that only pass bytes on. Waking other threads would cost more than the work.

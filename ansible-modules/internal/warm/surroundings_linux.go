@@ -35,7 +35,7 @@ var inherited = []string{"Umask", "Uid", "Gid", "Groups", "Cap", "NoNewPrivs", "
 // to be put back between tasks.
 func (j Job) key(environment []string) (key, error) {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q %q %q\n", j.Session, j.Python, j.OpenFiles, slices.Sorted(slices.Values(environment)))
+	fmt.Fprintf(digest, "%q %q %t %q %q\n", j.Session, j.Python, j.Builtin, j.OpenFiles, slices.Sorted(slices.Values(environment)))
 
 	// A task may have put another Python of the same name earlier in PATH.
 	python, _ := exec.LookPath(j.Python[len(j.Python)-1])

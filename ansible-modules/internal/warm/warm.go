@@ -16,6 +16,9 @@ type Job struct {
 	// Script is the payload, and Path its file. Path is empty if it came on standard input.
 	Script []byte
 	Path   string
+	// Builtin says that the module is Ansible's own. Only those share libraries
+	// from outside Python's, since another may look for them in a place of its own.
+	Builtin bool
 	// OpenFiles is the task's soft limit on open files, which Go hides from this process.
 	OpenFiles string
 	Stdout    *os.File

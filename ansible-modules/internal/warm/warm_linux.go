@@ -91,10 +91,10 @@ func (j Job) start(address *net.UnixAddr, k key, environment []string) error {
 		}
 		defer files[i].Close()
 	}
-	script, compiled, archive := files[0], files[1], files[2]
+	script, lessons, archive := files[0], files[1], files[2]
 
 	cmd := exec.Command(j.Python[0], j.Python[1:]...)
-	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, script, []*os.File{socket, lifeline, compiled, archive}
+	cmd.Env, cmd.Stdin, cmd.ExtraFiles = environment, script, []*os.File{socket, lifeline, lessons, archive}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd.Start()
 }
@@ -143,7 +143,10 @@ func (j Job) submit(address *net.UnixAddr, environment map[string]string) (sysca
 		defer device.Close()
 		stdin = device
 	}
-	header, _ := json.Marshal(map[string]any{"path": []byte(j.Path), "environment": encoded(environment), "terminal": hasTerminal, "size": len(j.Script), "archive": j.archive()})
+	header, _ := json.Marshal(map[string]any{
+		"path": []byte(j.Path), "environment": encoded(environment), "terminal": hasTerminal,
+		"size": len(j.Script), "archive": j.archive(), "builtin": j.Builtin,
+	})
 	_, _, _ = conn.WriteMsgUnix([]byte{0}, unix.UnixRights(int(stdin.Fd()), int(j.Stdout.Fd()), 2), nil)
 	_, _ = (&net.Buffers{header, []byte("\n"), j.Script}).WriteTo(conn)
 	replies := bufio.NewReader(conn)

@@ -6,11 +6,9 @@ import os
 import secrets
 from typing import Any, ClassVar
 
-from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleFileNotFound
 from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
-from ansible.plugins.loader import connection_loader
 from ansible.release import __version__ as ansible_version
 
 from . import private
@@ -26,10 +24,6 @@ if tuple(map(int, ansible_version.split(".")[:2])) < (2, 19):
     from ansible.utils.unsafe_proxy import wrap_var as _literal
 else:
     _literal = dict
-
-# Ansible loads an action before it forks, so this spares each task from loading the connection.
-if constants.DEFAULT_TRANSPORT == "ensure.core.ssh":
-    connection_loader.get("ensure.core.ssh", class_only=True)
 
 
 class EnsureAction(ActionBase):

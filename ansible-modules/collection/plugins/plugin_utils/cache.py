@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import secrets
 from collections.abc import Callable, Iterable
 from shlex import join
@@ -100,6 +101,7 @@ class Cache:
                 self.warnings.append("no directory can hold the cache, so each task uploads it; set ensure_cache")
         self._dir = once or reply.after("ensure-kept ")
         if self._dir is None:
+            build.read()  # which says so if the fault is the controller's
             raise reply.failure(f"uploading {build.program}")
 
     def _order(self, order: str, data: bytes, shortcut: str = "") -> Reply:
@@ -107,6 +109,7 @@ class Cache:
         return self._shell.run(shortcut + launcher(), f"cache {where}\n{order}\n".encode() + data)
 
 
+@functools.cache
 def launcher() -> str:
     return (BINARIES / "launcher").read_text().strip()
 

@@ -32,17 +32,18 @@ class Refused(NotDone):
 class Commands:
     def __init__(self, connection: Any) -> None:
         self._connection = connection
-        self._tag = f"ensure-{os.urandom(8).hex()}"
-        self._slot = f": {self._tag};"
+        self._slot = f": ensure-{os.urandom(8).hex()};"
         self.find_program = f"set --; {self._slot}"
-        """Shell text that sets the arguments to what goes before Python. Outside a session it leaves none."""
+        """Shell text that makes ensure-module the first argument. Outside a session it leaves none."""
         self._build = connection._shell.build_module_command
         connection._shell.build_module_command = self._build_module_command
 
     def has_slot(self, command: str) -> bool:
         return self._slot in command
 
-    def run(self, session: Session, command: str, data: bytes, **fields: Any) -> tuple[int, bytes, bytes]:
+    def run(
+        self, session: Session, command: str, data: bytes, *, stand_in: bool, **fields: Any
+    ) -> tuple[int, bytes, bytes]:
         become = self._connection.become
         if not (become and become.success and become.success in command):
             become = None
@@ -51,14 +52,20 @@ class Commands:
                 request.begin(**known[0])
                 request.finish()
                 return 0, known[1], b""
-            name = f"{request.session_id}-{_identity(become)}"
+            name, tag = f"{request.session_id}-{_identity(become)}", f"ensure-{request.session_id}"
             if self.has_slot(command):
                 program = self._program(session, name, become)
-                command = command.replace(self._slot, self._fill(program, request.session_id))
+                arguments = self._arguments(request.session_id, tag, stand_in) if self._slot * 2 in command else ""
+                command = command.replace(self._slot * 2, self._slot).replace(
+                    self._slot, _fill(program, arguments, tag)
+                )
+                command = _without_pause(command)
+                # Another session could change the login's start-up files, and sudo would log a task that never came.
+                fields["early"] = bool(program and data) and not become and session.is_alone()
             timeout = self._connection.get_option("timeout")
             code, stdout, stderr = session.run(request, command, data, become, timeout, **fields)
 
-        before, tagged, rest = stdout.partition(f"{self._tag} ".encode())
+        before, tagged, rest = stdout.partition(f"{tag} ".encode())
         if tagged:
             route, _, after = rest.partition(b"\n")
             stdout = before + after
@@ -73,11 +80,12 @@ class Commands:
         return code, stdout, stderr
 
     def _build_module_command(self, env_string: str, shebang: str, *args: Any, **kwargs: Any) -> str:
+        """A second slot asks for the arguments with which ensure-module stands before Python."""
         has_arguments_file = any(args[1:]) or kwargs.get("arg_path")
         if has_arguments_file or not shebang:  # not one of Ansible's Python payloads
             return str(self._build(env_string, shebang, *args, **kwargs))
         command = self._build(env_string + ' "${@}"', shebang, *args, **kwargs).strip()
-        return f"{{ {self.find_program} {command}; }}"
+        return f"{{ {self.find_program}{self._slot} {command}; }}"
 
     def _program(self, session: Session, name: str, become: Any) -> str:
         program = session.recall(name)
@@ -93,15 +101,13 @@ class Commands:
             session.remember(name, program)
         return program
 
-    def _fill(self, program: str, session_id: str) -> str:
-        """Returns text with no quotes in it. Of the directories above the cache, route.Locate has made sure."""
-        if not program:
-            return f"echo {self._tag} a cold Python: this user has no ensure-module;"
+    def _arguments(self, session_id: str, tag: str, stand_in: bool) -> str:
         option = self._connection.get_option
         options = {
             "session": session_id,
-            "action": self._connection.task_action,
-            "explain": f"{self._tag} " if Display().verbosity >= 3 else "",
+            "stand_in": stand_in,
+            "action": "" if stand_in else self._connection.task_action,
+            "explain": f"{tag} " if Display().verbosity >= 3 else "",
             "no_engine": _against_engine() if option("ensure_engine") else "ensure_engine is off",
             "no_warm_python": "" if option("ensure_warm_python") else "ensure_warm_python is off",
             "settings": {
@@ -116,11 +122,24 @@ class Commands:
             },
         }
         encoded = base64.urlsafe_b64encode(json.dumps(options, default=str).encode()).decode().rstrip("=")
-        cache = os.path.dirname(program)
-        return (
-            f"[ ! -h {cache} ] && [ -O {cache} ] && [ ! -h {program} ] && [ -O {program} ] && [ -x {program} ] && "
-            f"set -- {program} --task {encoded} $(ulimit -n) || echo {self._tag} {_GONE.decode()};"
-        )
+        return f"--task {encoded} $(ulimit -n)"
+
+
+def _fill(program: str, arguments: str, tag: str) -> str:
+    """Returns text with no quotes in it. Of the directories above the cache, route.Locate has made sure."""
+    if not program:
+        return f"echo {tag} a cold Python: this user has no ensure-module;"
+    cache = os.path.dirname(program)
+    return (
+        f"[ ! -h {cache} ] && [ -O {cache} ] && [ ! -h {program} ] && [ -O {program} ] && [ -x {program} ] && "
+        f"set -- {program} {arguments} || echo {tag} {_GONE.decode()};"
+    )
+
+
+def _without_pause(command: str) -> str:
+    """Ansible ends a command with a pause for output that ssh might lose. A session loses none."""
+    before, pause, rest = command.rpartition(" && sleep 0'")
+    return f"{before} && :'" if pause and not rest else command
 
 
 def _identity(become: Any) -> str:

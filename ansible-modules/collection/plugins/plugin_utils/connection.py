@@ -13,12 +13,18 @@ from ansible.plugins.connection.ssh import Connection as Stock
 from ansible.plugins.loader import connection_loader
 from ansible.utils.display import Display
 
+from . import payload, private
 from .commands import Commands, Refused
+from .options import OPTIONS
 from .request import NotDone
 from .session import Session, digest, run_directory
 
 connection_loader.get("ssh", class_only=True)
 STOCK_OPTIONS = constants.config.get_configuration_definitions("connection", "ssh")
+ALL_OPTIONS = {**STOCK_OPTIONS, **OPTIONS}
+
+private.let_connections_build("build_payload")
+private.import_before_later_forks(f"{__package__}.preload")
 
 # Tasks that differ in any other option get sessions of their own.
 _PER_TASK = ("pipelining", "use_tty", "timeout", "reconnection_retries", "ssh_transfer_method", "verbosity")
@@ -29,6 +35,7 @@ class SessionConnection(Stock):
         super().__init__(*args, **kwargs)
         is_sh = getattr(self._shell, "SHELL_FAMILY", None) == "sh" and hasattr(self._shell, "build_module_command")
         self._commands = Commands(self) if is_sh else None
+        self._stand_in: payload.StandIn | None = None
         self.task_action = ""
 
     def set_options(self, task_keys: dict[str, Any] | None = None, *args: Any, **kwargs: Any) -> None:
@@ -39,27 +46,42 @@ class SessionConnection(Stock):
         """Returns shell text that makes ${1} the path of ensure-module, or leaves no arguments."""
         return self._commands.find_program if self._commands else "set --;"
 
+    def build_payload(self, recipe: private.Recipe) -> object:
+        """Builds a stand-in for a module that the engine serves, unless it has declined that module on this host."""
+        module = payload.served_module(recipe)
+        if not module or not self.get_option("ensure_engine") or self._running_session().recall(module) is not None:
+            return recipe.build(recipe.path)[0]
+        self._stand_in = payload.StandIn(module, recipe)
+        return self._stand_in.built
+
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
         user = str(self.become.get_option("become_user")) if self.become else ""
         data = in_data.encode(errors="surrogateescape") if isinstance(in_data, str) else in_data or b""
+        stand_in = self._stand_in if self._stand_in and self._stand_in.data == data else None
         refused = None
         try:
             session = self._session(with_input=bool(data))
             # What ssh itself prints is part of these tasks' results, and they must work where nothing else does.
             if not self._commands or (sudoable and not data and not self._commands.has_slot(cmd)):
                 raise NotDone("raw, script, async and binary modules are left to it")
-            return self._commands.run(
-                session,
-                cmd,
-                data,
-                user=user if sudoable else None,
-                terminal=sudoable and not data and bool(self.get_option("use_tty")),
-                terminal_type=os.environ.get("TERM"),
-            )
+            fields = {
+                "user": user if sudoable else None,
+                "terminal": sudoable and not data and bool(self.get_option("use_tty")),
+                "terminal_type": os.environ.get("TERM"),
+            }
+            if stand_in:
+                answer = self._commands.run(session, cmd, stand_in.request(self.task_action), stand_in=True, **fields)
+                if not payload.is_needed(answer[1]):
+                    return answer
+                session.remember(stand_in.module)
+                data = stand_in.real_payload()
+            return self._commands.run(session, cmd, data, stand_in=False, **fields)
         except NotDone as reason:
             refused = reason.program if isinstance(reason, Refused) else None
             self._explain(reason)
 
+        if stand_in:
+            in_data = stand_in.real_payload()
         if sudoable:
             with suppress(AnsibleConnectionFailure):
                 self._running_session().switch(user)

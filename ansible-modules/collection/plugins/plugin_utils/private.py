@@ -1,17 +1,26 @@
-"""Every private method of ansible-core that the collection calls.
+"""Every private method of ansible-core that the collection calls or wraps.
 
-Each is checked before it is called. If it has changed, the connection plugin becomes the stock one, and a module
-fails with a message that names the method. The plugins also read `_task`, `_loader`, `_templar`, `_connection`,
-`_play_context` and `_shell`, as all plugins do.
+If one has changed, the connection plugin becomes the stock one, and a module
+fails with a message that names the method. What only saves time is done only on `_PROVEN` versions. The
+plugins also read `_task`, `_loader`, `_templar`, `_connection`, `_play_context` and `_shell`, as all plugins do.
 """
 
 from __future__ import annotations
 
-import inspect
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ansible.errors import AnsibleActionFail
+from ansible.plugins import action as actions
 from ansible.release import __version__
+from ansible.utils.display import Display
+
+_PROVEN = ("2.16.", "2.20.")
+_OWN_ACTIONS = ("ansible.plugins.action.", "ansible_collections.ansible.builtin.")
 
 
 class Changed(AnsibleActionFail):
@@ -59,10 +68,64 @@ def ssh_command(connection: Any, *arguments: str) -> list[bytes]:
     return list(_call(connection, "_build_command", connection.get_option("ssh_executable"), "ssh", *arguments))
 
 
+class Recipe:
+    """What Ansible would build one payload from."""
+
+    def __init__(self, modify_module: Callable[..., Any], *args: object, **kwargs: Any) -> None:
+        self._modify_module = modify_module
+        self._given = dict(zip(("module_name", "module_path", "module_args", "templar"), args, strict=False)) | kwargs
+        self.path = str(self._given["module_path"])
+        self.arguments = self._given["module_args"]
+        self.variables = self._given["task_vars"]
+
+    def build(self, path: str) -> tuple[object, bytes]:
+        """Builds the module in a file. It returns what Ansible's actions take, and the payload in that."""
+        built = self._modify_module(**{**self._given, "module_path": path})
+        return built, built[0] if isinstance(built, tuple) else built.b_module_data
+
+
+def let_connections_build(method: str) -> None:
+    """Has a connection with this method build, from a Recipe, each payload that goes whole to its exec_command."""
+    if not __version__.startswith(_PROVEN):
+        return
+    configure = actions.ActionBase._configure_module
+
+    def configure_module(action: Any, *args: object, **kwargs: object) -> Any:
+        build = getattr(type(action._connection), method, None)
+        is_own = type(action).__module__.startswith(_OWN_ACTIONS)
+        if not (build and is_own and action._is_pipelining_enabled("new", bool(action._task.async_val))):
+            return configure(action, *args, **kwargs)
+        modify = actions.modify_module
+        actions.modify_module = lambda *args, **kwargs: build(action._connection, Recipe(modify, *args, **kwargs))
+        try:
+            return configure(action, *args, **kwargs)
+        finally:
+            actions.modify_module = modify
+
+    actions.ActionBase._configure_module = configure_module
+
+
+def import_before_later_forks(name: str) -> None:
+    """Has Ansible's main process import a module, which the forks of later tasks then inherit.
+
+    A fork's only way there is the queue of messages. The thread that reads it must import nothing, as a fork made
+    meanwhile would inherit its locks. So the message only leaves the import to the thread that next forks.
+    """
+
+    class Order:
+        def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
+            return partial(os.register_at_fork, before=partial(importlib.import_module, name)), ()
+
+    queue = getattr(Display(), "_final_q", None)
+    if __version__.startswith(_PROVEN) and queue and name not in sys.modules:
+        queue.send_display("debug", f"preloading {name}", Order())
+
+
 def _call(owner: object, name: str, *args: object, **kwargs: object) -> Any:
     method: Any = getattr(owner, name, None)
     try:
-        inspect.signature(method).bind(*args, **kwargs)
-    except TypeError:
+        return method(*args, **kwargs)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:  # it was raised inside the method
+            raise
         raise Changed(f"ansible-core {__version__} has changed {name}; install a newer ensure.core") from None
-    return method(*args, **kwargs)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import gzip
 import hashlib
 import lzma
@@ -53,9 +54,11 @@ class Build:
         return self._verified(self.path.read_bytes(), bytes)
 
     def read_gzipped(self) -> bytes:
-        """Returns it compressed. That is several times as fast as leaving it to `ssh -C`."""
-        data = self.read()
-        return self._packed(".gz") or gzip.compress(data, compresslevel=1)
+        """Returns it compressed. That is several times as fast as leaving it to `ssh -C`.
+
+        One that is stored so is not unpacked to be verified. The launcher checks what it receives.
+        """
+        return self._packed(".gz") or gzip.compress(self.read(), compresslevel=1)
 
     def _packed(self, suffix: str) -> bytes | None:
         path = self.path.with_name(self.path.name + suffix)
@@ -77,6 +80,7 @@ class Program:
     builds: dict[str, Build]
 
     @classmethod
+    @functools.cache
     def bundled(cls, name: str) -> Program:
         """Finds one of the collection's own binaries."""
         try:

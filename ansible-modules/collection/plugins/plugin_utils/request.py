@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import json
 import selectors
 import socket
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure
@@ -54,6 +56,16 @@ class Request:
     def send_data(self, data: bytes) -> None:
         for start in range(0, len(data), BLOCK):
             self.send(DATA, data[start : start + BLOCK])
+
+    def send_file(self, file: io.RawIOBase) -> None:
+        """Is for a request with no output, which can wait for room without reading."""
+        frame = memoryview(bytearray(_HEADER.size + BLOCK))
+        self._link.setblocking(True)
+        with suppress(ConnectionError):  # what is left to read says why
+            while size := file.readinto(frame[_HEADER.size :]):
+                _HEADER.pack_into(frame, 0, DATA, size)
+                self._link.sendall(frame[: _HEADER.size + size])
+        self._link.setblocking(False)
 
     def finish(self) -> dict[str, Any]:
         self.send(END)

@@ -7,16 +7,17 @@ only if the shell plugin, asked for that very work, gives the same text.
 from __future__ import annotations
 
 import os
-import re
+import string
 from contextlib import suppress
 from typing import Any
 
-_PATH = re.compile(r"(?<= )/[\w./-]*/ansible-tmp-[\w./-]+(?= )", re.ASCII)
+_PLAIN = frozenset(string.ascii_letters + string.digits + "_./-")
 
 
 def recognise(command: str, shell: Any) -> tuple[dict[str, object], bytes] | None:
     """Returns the request that stands for a command, and what the command would print."""
-    paths = _PATH.findall(command)
+    words = command.split(" ")
+    paths = [word for word in words if word.startswith("/") and "/ansible-tmp-" in word and _PLAIN.issuperset(word)]
     script = command.partition(" -c '")[2].removesuffix(" && sleep 0'")
     if not paths:
         return None

@@ -17,7 +17,7 @@ from typing import Any
 from ansible import constants
 
 from . import sudo
-from .request import BLOCK, KEEP, KEPT, NotDone, Request
+from .request import KEEP, KEPT, NotDone, Request
 
 ID_SIZE = 16
 _MODE_SIZE = 3
@@ -59,6 +59,10 @@ class Session:
         with suppress(FileNotFoundError):
             os.unlink(os.path.join(self.directory, name))
 
+    def is_alone(self) -> bool:
+        """Whether the run has had no other session with this host."""
+        return len(os.listdir(os.path.dirname(self.directory))) == 1
+
     def connect(self) -> Request | None:
         """Returns None, with nothing sent, unless a relay answers for a link that is alive."""
         link = socket.socket(socket.AF_UNIX)
@@ -97,13 +101,12 @@ class Session:
         return code, bytes(request.stdout), bytes(request.stderr)
 
     def put(self, source: str, destination: str, *, keep_mode: bool) -> None:
-        with closing(self.open()) as request, open(source, "rb") as file:
+        with closing(self.open()) as request, open(source, "rb", buffering=0) as file:
             request.begin(action="put", path=destination, mode=os.stat(source).st_mode & 0o777 if keep_mode else 0o666)
             if os.path.basename(destination).startswith("AnsiballZ_"):
-                self._send_last(request, file.read())
+                self._send_last(request, file.readall())
                 return
-            while request.result is None and (block := file.read(BLOCK)):
-                request.send_data(block)
+            request.send_file(file)
             request.finish()
 
     def fetch(self, source: str, destination: str, *, keep_mode: bool) -> None:

@@ -20,8 +20,8 @@ import zipimport
 from typing import IO
 
 # warm_linux.go starts Python with these files open.
-COMPILED, ARCHIVE = 5, 6
-MAX_COMPILED = 48 << 20
+LESSONS, ARCHIVE = 5, 6
+MAX_LESSONS = 48 << 20
 
 # What most modules import. Whatever one of them reads from the host on import must be part of `versions`.
 PRELOADED = """
@@ -32,6 +32,9 @@ PRELOADED = """
     textwrap threading time traceback typing urllib.parse urllib.request uuid warnings zipfile zlib
 """.split()  # noqa: SIM905
 
+# Packages that are slow to import, safe in a fork, and need no farewell. They are loaded once a task has used them.
+ON_DEMAND = ("cryptography", "_cffi_backend", "psutil", "yaml", "email", "encodings", "hmac", "mmap", "resource")
+
 # What libraries read once for a process.
 SYSTEM_FILES = """
     /etc/localtime /etc/nsswitch.conf /etc/ld.so.cache /etc/ld.so.preload /usr/lib/locale /usr/lib/locale/locale-archive
@@ -39,23 +42,25 @@ SYSTEM_FILES = """
 """.split()  # noqa: SIM905
 
 
-def preload() -> None:
-    for name in PRELOADED:
-        with contextlib.suppress(ImportError):
+def preload(names: list[str]) -> None:
+    for name in names:
+        with contextlib.suppress(Exception):  # the task that needs it will meet the same error
             importlib.import_module(name)
 
 
-class Compiled:
-    """The code of the files in payloads, by the digest of their source. Forks append what they compile to a file."""
+class Lessons:
+    """What forks append to a file for later ones: the code that they compile, and the packages that they import."""
+
+    IMPORTS = bytes(32)  # in place of the digest of a source
 
     def __init__(self) -> None:
         self._compile = zipimport._compile_source  # type: ignore[attr-defined]
         zipimport._compile_source = self.compile  # type: ignore[attr-defined]
         self._code: dict[bytes, bytes] = {}
         self._read = 0
-        self._file = os.fstat(COMPILED)
-        fcntl.fcntl(COMPILED, fcntl.F_SETFL, os.O_APPEND)
-        os.set_inheritable(COMPILED, False)
+        self._file = os.fstat(LESSONS)
+        fcntl.fcntl(LESSONS, fcntl.F_SETFL, os.O_APPEND)
+        os.set_inheritable(LESSONS, False)
 
     def compile(self, path: str, source: bytes, *more: object) -> types.CodeType:
         digest = hashlib.sha256(source).digest()
@@ -66,20 +71,33 @@ class Compiled:
             return code
         code = self._compile(path, source, *more)
         self._code[digest] = data = marshal.dumps(code)
-        with contextlib.suppress(OSError):
-            file = os.fstat(COMPILED)  # a module may have closed it, and opened another
-            if os.path.samestat(file, self._file) and file.st_size < MAX_COMPILED:
-                os.write(COMPILED, struct.pack("32sI", digest, len(data)) + data)
+        self._append(digest, data)
         return code
 
-    def learn(self) -> None:
-        while len(header := os.pread(COMPILED, 36, self._read)) == 36:
+    def note_imports(self, names: list[str]) -> None:
+        if wanted := [name for name in names if name.partition(".")[0] in ON_DEMAND]:
+            self._append(self.IMPORTS, " ".join(wanted).encode())
+
+    def learn(self) -> list[str]:
+        """Takes in what has been appended, and returns the modules to load."""
+        names = []
+        while len(header := os.pread(LESSONS, 36, self._read)) == 36:
             digest, size = struct.unpack("32sI", header)
-            data = os.pread(COMPILED, size, self._read + 36)
+            data = os.pread(LESSONS, size, self._read + 36)
             if len(data) < size:
-                return
-            self._code[digest] = data
+                break
+            if digest == self.IMPORTS:
+                names += data.decode().split()
+            else:
+                self._code[digest] = data
             self._read += 36 + size
+        return names
+
+    def _append(self, digest: bytes, data: bytes) -> None:
+        with contextlib.suppress(OSError):
+            file = os.fstat(LESSONS)  # a module may have closed it, and opened another
+            if os.path.samestat(file, self._file) and file.st_size < MAX_LESSONS:
+                os.write(LESSONS, struct.pack("32sI", digest, len(data)) + data)
 
 
 class Common:
@@ -90,6 +108,7 @@ class Common:
     def __init__(self) -> None:
         sys.path.insert(0, self.ROOT)
         importlib.import_module("ansible.module_utils.basic")
+        preload([f"ansible.module_utils._internal._json._profiles._module_legacy_{way}" for way in ("c2m", "m2c")])
         sys.path.remove(self.ROOT)
         files = ((module, str(getattr(module, "__file__", ""))) for module in list(sys.modules.values()))
         self._names = {module: file[len(self.ROOT) + 1 :] for module, file in files if file.startswith(self.ROOT)}

@@ -11,6 +11,7 @@ import os
 import sys
 import threading
 import types
+from collections.abc import Callable
 
 
 def reopen(name: str, number: int, mode: str) -> None:
@@ -25,8 +26,8 @@ def reopen(name: str, number: int, mode: str) -> None:
     setattr(sys, f"__{name}__", stream)
 
 
-def run(script: bytes, path: str) -> None:
-    """Does what `python PATH` does, or `python` with the script on standard input."""
+def run(script: bytes, path: str, imported: Callable[[list[str]], None]) -> None:
+    """Does what `python PATH` does, or `python` with the script on standard input, and tells what it imported."""
     reopen("stdin", 0, "rb")
     reopen("stdout", 1, "wb")
     reopen("stderr", 2, "wb")
@@ -46,6 +47,7 @@ def run(script: bytes, path: str) -> None:
         sys.excepthook(type(error), error.with_traceback(without_ours), without_ours)
         code = 1
     del main
+    imported([name for name in list(sys.modules) if name not in inherited])
     if isinstance(code, int):
         leave_quickly(code, inherited)
     sys.exit(code)  # type: ignore[arg-type]

@@ -1,0 +1,72 @@
+package session
+
+import (
+	"sync"
+	"time"
+)
+
+// spareLife bounds how far a spare can be behind what others do to the host.
+const spareLife = time.Second
+
+// A spare is the last command, started again while the controller prepares the
+// next task, which mostly sends the same one. Its shells and its program are
+// then ready. It starts after the end of the session's latest command, so it has
+// read the login's start-up files as that left them.
+type spare struct {
+	mu sync.Mutex
+	// turn counts the starts and ends of commands.
+	turn    int
+	command string
+	process *process
+}
+
+// take returns the spare if it can serve a request, and otherwise ends it.
+func (s *spare) take(req request) *process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !req.Early || req.Command != s.command {
+		s.abandon()
+	}
+	p := s.process
+	s.turn, s.process = s.turn+1, nil
+	return p
+}
+
+// end is called when a command has ended, or one starts outside the session.
+func (s *spare) end() (turn int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.abandon()
+	s.turn++
+	return s.turn
+}
+
+// start does nothing once a turn is over.
+func (s *spare) start(l login, command string, turn int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.turn != turn {
+		return
+	}
+	p, err := startOnPipes(l.command(command))
+	if err != nil {
+		return
+	}
+	s.command, s.process = command, p
+	time.AfterFunc(spareLife, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.turn == turn {
+			s.abandon()
+		}
+	})
+}
+
+// abandon ends the spare's input, for which it is waiting.
+func (s *spare) abandon() {
+	if p := s.process; p != nil {
+		p.closePipes()
+		go func() { _ = p.cmd.Wait() }()
+	}
+	s.process = nil
+}
