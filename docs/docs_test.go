@@ -61,7 +61,8 @@ func TestProviderReferenceIsFresh(t *testing.T) {
 	}
 	for _, name := range pages(tf.Path("docs")) {
 		page := tf.Read("docs/" + name)
-		if wantPage(t, name, page); !strings.Contains(page, "```terraform") {
+		wantPage(t, name, page)
+		if !strings.Contains(page, "```terraform") {
 			t.Errorf("%s has no example", name)
 		}
 	}

@@ -62,10 +62,11 @@ func TestAgreesWithAnsibleBuiltinExceptAsDocumented(t *testing.T) {
 
 	agreed := 0
 	for i, m := range migrations {
-		want := []string{builtin[i], builtin[i]}
-		if m.Differs == nil {
+		want := m.Differs
+		if want == nil {
+			want = []string{builtin[i], builtin[i]}
 			agreed++
-		} else if want = m.Differs; !strings.Contains(guide, "| "+m.Name+" |") {
+		} else if !strings.Contains(guide, "| "+m.Name+" |") {
 			t.Errorf("the guide has no row %q", m.Name)
 		}
 		if builtin[i] != want[0] || ours[i] != want[1] {

@@ -137,7 +137,8 @@ func (r recording) want(name, status string) (last outcome) {
 		if o.Name != name {
 			continue
 		}
-		if last = o; o.Status != status {
+		last = o
+		if o.Status != status {
 			r.t.Errorf("%s: %s, want %s: %.2000s", name, o.Status, status, fmt.Sprint(o.Result))
 		}
 	}

@@ -61,7 +61,8 @@ func (r race) run(b *testing.B) {
 			if c.result == nil {
 				continue
 			}
-			if results = append(results, c.result(stdout)); results[len(results)-1] != results[0] {
+			results = append(results, c.result(stdout))
+			if results[len(results)-1] != results[0] {
 				b.Fatalf("%s: %s gave another result:\n%.2000s\nnot:\n%.2000s", r.workload, c.name, results[len(results)-1], results[0])
 			}
 		}

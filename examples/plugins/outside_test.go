@@ -38,7 +38,8 @@ func pluginDir(t *testing.T) string {
 	t.Helper()
 	goTool, root := testlab.Tool(t, "go"), testlab.Root(t)
 	outside.once.Do(func() {
-		if outside.dir, outside.err = os.MkdirTemp("", "outside"); outside.err == nil {
+		outside.dir, outside.err = os.MkdirTemp("", "outside")
+		if outside.err == nil {
 			outside.err = buildOutside(goTool, root, outside.dir)
 		}
 	})

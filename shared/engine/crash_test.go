@@ -294,7 +294,8 @@ func TestErrorAtEveryChangePutsEverythingBack(t *testing.T) {
 				request := setUp(r)
 				before, entries, count := r.contents(), r.entries(), 0
 				stop := r.intercept(func(string, string) error {
-					if count++; count != at+1 {
+					count++
+					if count != at+1 {
 						return nil
 					}
 					if at%2 == 0 && int64(at) < want.recordedAt() {

@@ -122,7 +122,8 @@ func TestStagingStopsWithinOnePiece(t *testing.T) {
 	defer cancel()
 	request, pieces := r.request(of("file", "d/f", "source", "source")), 0
 	request.Diff, request.Sources = false, endless{read: func() {
-		if pieces++; pieces == 3 {
+		pieces++
+		if pieces == 3 {
 			cancel()
 		} else if pieces > 3 {
 			panic("read on")

@@ -42,7 +42,8 @@ var (
 		if s["kind"] != "line" {
 			return s
 		}
-		if s = with(s); s["line"] == "" {
+		s = with(s)
+		if s["line"] == "" {
 			s["line"] = someLine.Draw(t, "line")
 		}
 		for _, option := range rapid.SliceOfN(rapid.SampledFrom([][]any{
@@ -160,7 +161,8 @@ func TestAnyLineInAnyBytesSettlesAndSparesTheRest(t *testing.T) {
 				continue
 			}
 			var found bool
-			if _, rest, found = strings.Cut(rest, old); !found {
+			_, rest, found = strings.Cut(rest, old)
+			if !found {
 				rt.Fatalf("%q is lost from %q", old, after)
 			}
 		}

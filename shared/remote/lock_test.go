@@ -25,7 +25,8 @@ func TestALeaseKeepsOthersOutAndLetsChildrenPass(t *testing.T) {
 	other := others.Host(engine.Config{StateFile: r.State})
 	_, lockErr := other.Lock(t.Context(), "second")
 	for _, err := range []error{lockErr, r.try(other, r.file("other", "")), r.try(r.local(""), r.file("local", ""))} {
-		if r.wantError(err, "deploy"); !errors.Is(err, lock.ErrHeld) {
+		r.wantError(err, "deploy")
+		if !errors.Is(err, lock.ErrHeld) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -40,7 +41,8 @@ func TestALeaseKeepsOthersOutAndLetsChildrenPass(t *testing.T) {
 	joined, err := child.Lock(t.Context(), "child")
 	r.must(err)
 	r.must(r.try(child, r.file("child", "")))
-	if r.must(joined.Release()); !r.Exists(r.State + ".lock") {
+	r.must(joined.Release())
+	if !r.Exists(r.State + ".lock") {
 		t.Error("a child released its parent's lock")
 	}
 
@@ -64,7 +66,8 @@ func TestTheLockEndsWithTheConnection(t *testing.T) {
 
 	_, err = host.Lock(t.Context(), "again")
 	r.must(err)
-	if r.must(client.Close()); r.Exists(r.State + ".lock") {
+	r.must(client.Close())
+	if r.Exists(r.State + ".lock") {
 		t.Error("the lock outlived Close")
 	}
 }

@@ -50,7 +50,8 @@ func Run(ctx context.Context, request protocol.Request) (protocol.Result, error)
 		if err != nil {
 			return protocol.Result{}, err
 		}
-		if code, err = t.generate(m); err != nil {
+		code, err = t.generate(m)
+		if err != nil {
 			return protocol.Result{}, err
 		}
 		request.Args["content"] = code

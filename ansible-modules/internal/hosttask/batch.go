@@ -55,7 +55,8 @@ func (b *batch) specs(withPlugins bool) (kind.List, error) {
 	specs, errs := make(kind.List, len(b.resources)), []error{}
 	for i, item := range b.resources {
 		var err error
-		if specs[i], err = b.spec(item, withPlugins); err != nil {
+		specs[i], err = b.spec(item, withPlugins)
+		if err != nil {
 			errs = append(errs, fmt.Errorf("resource %d: %w", i+1, err))
 		}
 	}

@@ -214,7 +214,8 @@ var code = regexp.MustCompile("`[^`]*`")
 // markup turns backticks into Ansible's C(), or into V() where ")" needs an escape.
 func markup(doc string) string {
 	return code.ReplaceAllStringFunc(doc, func(text string) string {
-		if text = strings.Trim(text, "`"); strings.Contains(text, ")") {
+		text = strings.Trim(text, "`")
+		if strings.Contains(text, ")") {
 			return "V(" + strings.NewReplacer(`\`, `\\`, ")", `\)`).Replace(text) + ")"
 		}
 		return "C(" + text + ")"

@@ -148,7 +148,8 @@ func TestAsksOnlyForSourcesThatDifferAndBeforeAnyWrite(t *testing.T) {
 	}
 
 	r.Upload = &upload.Sources{Listings: listings, Offsets: map[string]int64{other.SHA256: 2}, Pack: []byte("..new..")}
-	if mustRun(t, r); read(t, "other") != "new" {
+	mustRun(t, r)
+	if read(t, "other") != "new" {
 		t.Errorf("other holds %q", read(t, "other"))
 	}
 }

@@ -54,7 +54,8 @@ func decode(data []byte) (request Request, d delivery, err error) {
 	}
 	request = Request{Args: map[string]any{}, Upload: d.Upload}
 	for name, raw := range members {
-		if request.Args[name], err = decodeValue(raw); err != nil {
+		request.Args[name], err = decodeValue(raw)
+		if err != nil {
 			return request, d, &option.Error{Option: name, Err: err}
 		}
 	}
@@ -132,7 +133,8 @@ func isUnicode(raw []byte) bool {
 		}
 		rest = rest[at:]
 		if first := escaped(rest); utf16.IsSurrogate(first) {
-			if rest = rest[6:]; utf16.DecodeRune(first, escaped(rest)) == unicode.ReplacementChar {
+			rest = rest[6:]
+			if utf16.DecodeRune(first, escaped(rest)) == unicode.ReplacementChar {
 				return false
 			}
 		}

@@ -58,7 +58,8 @@ func (d delivery) leaveCache() (helpers map[string]string, err error) {
 	}
 	helpers = map[string]string{}
 	for name, files := range d.Helpers {
-		if helpers[name], err = filepath.Abs(files[runtime.GOOS+"_"+runtime.GOARCH]); err != nil {
+		helpers[name], err = filepath.Abs(files[runtime.GOOS+"_"+runtime.GOARCH])
+		if err != nil {
 			return nil, err
 		}
 	}

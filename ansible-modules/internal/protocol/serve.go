@@ -68,7 +68,8 @@ func answer(ctx context.Context, tasks map[string]Task, args []string, stdin io.
 				err = fmt.Errorf("internal error: %v", fault)
 			}
 		}()
-		if request.Helpers, err = delivery.leaveCache(); err != nil {
+		request.Helpers, err = delivery.leaveCache()
+		if err != nil {
 			return Result{}, err
 		}
 		expandPaths(request.Kind, request.Args, request.Upload != nil)

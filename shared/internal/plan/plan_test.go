@@ -120,7 +120,8 @@ func TestARunAcceptsNoEditThatItDidNotMake(t *testing.T) {
 	isAccepted := func() bool { return m.state.Get("/f").SHA256 == digest.Of(m.files["/f"]) }
 	m.apply(m.line("a 1"))
 	m.files["/f"] = "a 2\n"
-	if m.apply(m.line("a 1")); !isAccepted() {
+	m.apply(m.line("a 1"))
+	if !isAccepted() {
 		t.Error("a repair left a trace")
 	}
 	m.files["/f"] += "by hand\n"

@@ -225,7 +225,8 @@ func (v *View) walk(node *Node, path string, followLast bool, links *int) (*Node
 // followLink refuses a link by which another user could steer us to something
 // that is not theirs.
 func (v *View) followLink(link *Node, links *int) (*Node, error) {
-	if *links++; *links > maxLinks {
+	*links++
+	if *links > maxLinks {
 		return nil, fmt.Errorf("%s: too many levels of symbolic links", link.Path)
 	}
 	target, err := v.walk(link.Parent, link.After.Content.String(), true, links)

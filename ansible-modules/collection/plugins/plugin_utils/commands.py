@@ -47,8 +47,9 @@ class Commands:
         become = self._connection.become
         if not (become and become.success and become.success in command):
             become = None
+        known = None if become or data else scratch.recognise(command, self._connection._shell)
         with closing(session.open()) as request:
-            if not become and not data and (known := scratch.recognise(command, self._connection._shell)):
+            if known:
                 request.begin(**known[0])
                 request.finish()
                 return 0, known[1], b""

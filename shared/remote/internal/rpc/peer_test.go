@@ -54,14 +54,16 @@ func TestTheEndOfTheStreamEndsCallsAndHandlers(t *testing.T) {
 	}})
 	go func() { <-started; _ = stream.Close() }()
 	_, err := client.Call(t.Context(), 1, nil, nil)
-	if server.Wait(); !errors.Is(err, ErrClosed) || !ended {
+	server.Wait()
+	if !errors.Is(err, ErrClosed) || !ended {
 		t.Errorf("got %v; the handler ended: %v", err, ended)
 	}
 }
 
 func TestStrayTextIsNamed(t *testing.T) {
 	peer := NewPeer(t.Context(), strings.NewReader("You have new mail in /var/mail/root\n"), io.Discard, nil)
-	if peer.Wait(); !errors.Is(peer.Err(), errNoise) {
+	peer.Wait()
+	if !errors.Is(peer.Err(), errNoise) {
 		t.Errorf("got %v", peer.Err())
 	}
 }
