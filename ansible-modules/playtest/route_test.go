@@ -132,6 +132,25 @@ sys.addaudithook(note)
 	})
 }
 
+func TestATaskSeesWhatAnotherConnectionDidToTheLogin(t *testing.T) {
+	eachCore(t, func(_ *testing.T, c *controller) {
+		c.overSSH()
+		c.useSession()
+		warmUp := strings.Repeat("\n- shell: echo", 5)
+		r := c.play(warmUp + `
+- {shell: "echo 'export A=1; echo ensure-needs-payload' >` + c.sshd.Home + `/.bashrc", connection: local}
+- {name: after local, shell: "echo $A | tee -a {{ work }}/runs"}` + warmUp + `
+- {shell: "echo export A=2 >~/.bashrc", delegate_to: alias}
+- {name: after alias, shell: echo $A}
+- {name: no Python, shell: "echo >>{{ work }}/runs", environment: {PYTHONHOME: /nowhere}, ignore_errors: true}
+`)
+		r.want("after local", "changed").gave("stdout", "1")
+		r.want("after alias", "changed").gave("stdout", "2")
+		r.want("no Python", "failed")
+		c.wantFile("runs", "1\n")
+	})
+}
+
 // A payload's first build leaves a file in Ansible's scratch folder.
 func TestAPayloadIsBuiltOnlyWhenPythonNeedsIt(t *testing.T) {
 	eachCore(t, func(_ *testing.T, c *controller) {

@@ -52,18 +52,18 @@ func readPayload(script []byte) (payload, error) {
 	return p.withArguments(outer["ANSIBLE_MODULE_ARGS"])
 }
 
-// needsPayload is what a stand-in prints when Python runs it.
-const needsPayload = "ensure-needs-payload"
+// A standIn is what the collection's plugin_utils/payload.py sends in place of a payload.
+type standIn []byte
 
-// readStandIn reads what the collection's plugin_utils/payload.py sends.
-func readStandIn(script []byte) (p payload, action string, err error) {
-	comment := func(name string) []byte {
-		_, rest, _ := bytes.Cut(script, []byte("\n# ensure-"+name+" "))
-		text, _, _ := bytes.Cut(rest, []byte("\n"))
-		return text
-	}
-	p, err = payload{module: "ansible.builtin." + string(comment("module"))}.withArguments(comment("task"))
-	return p, string(comment("action")), err
+// field returns the text of a comment. "decline" is what to print to be sent the payload.
+func (s standIn) field(name string) string {
+	_, rest, _ := bytes.Cut(s, []byte("\n# ensure-"+name+" "))
+	text, _, _ := bytes.Cut(rest, []byte("\n"))
+	return string(text)
+}
+
+func (s standIn) payload() (payload, error) {
+	return payload{module: "ansible.builtin." + s.field("module")}.withArguments([]byte(s.field("task")))
 }
 
 func (p payload) withArguments(args json.RawMessage) (payload, error) {

@@ -65,9 +65,9 @@ func Run(args []string) error {
 	}
 	t.script, err = t.readScript()
 	switch {
-	case t.StandIn:
-		if errors.Join(notPlain, err) != nil || !t.serveStandIn(context.Background()) {
-			fmt.Println("\n" + needsPayload)
+	case err == nil && t.StandIn:
+		if notPlain != nil || !t.serveStandIn(context.Background()) {
+			fmt.Println("\n" + standIn(t.script).field("decline"))
 		}
 		return nil
 	case err == nil:
@@ -104,14 +104,14 @@ func (t task) run(ctx context.Context) error {
 }
 
 func (t task) serveStandIn(ctx context.Context) (served bool) {
-	p, action, err := readStandIn(t.script)
-	t.Action = action
+	p, err := standIn(t.script).payload()
+	t.Action = standIn(t.script).field("action")
 	return err == nil && t.serve(ctx, p) == ""
 }
 
 // serve prints the engine's result, or returns why there is none.
 func (t task) serve(ctx context.Context, p payload) (declined string) {
-	if declined := cmp.Or(t.NoEngine, p.unusual, preloading()); declined != "" {
+	if declined := cmp.Or(t.NoEngine, p.unusual, unusualEnvironment()); declined != "" {
 		return declined
 	}
 	result, declined := builtin.Serve(ctx, t.call(p))
@@ -126,10 +126,12 @@ func (t task) call(p payload) builtin.Task {
 	return builtin.Task{Module: p.module, Action: t.Action, Version: p.version, Args: p.args, Settings: t.Settings}
 }
 
-// preloading finds tools such as fakeroot, which would change what Python does but not what the engine does.
-func preloading() string {
-	if os.Getenv("LD_PRELOAD") != "" {
-		return "LD_PRELOAD is set"
+// unusualEnvironment finds what would change how Python works but not how the engine does, such as fakeroot.
+func unusualEnvironment() string {
+	for _, name := range []string{"LD_PRELOAD", "PYTHONHOME", "PYTHONPLATLIBDIR", "PYTHONIOENCODING", "PYTHONINSPECT", "PYTHONWARNINGS"} {
+		if value := os.Getenv(name); value != "" && !strings.EqualFold(value, "utf-8") {
+			return name + " is set"
+		}
 	}
 	return ""
 }

@@ -42,6 +42,8 @@ type request struct {
 	Terminal bool   `json:"terminal"`
 	// Early says that the command does nothing until it has input, so it may be started before it is asked for.
 	Early bool `json:"early"`
+	// Fork numbers the run's processes, of which each task has one for each host. It is 0 if that is unknown.
+	Fork int `json:"fork"`
 	// TerminalType is the controller's TERM.
 	TerminalType string `json:"terminal_type"`
 	// User is who a task runs as. It is nil for Ansible's own housekeeping.

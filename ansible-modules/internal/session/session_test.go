@@ -169,8 +169,8 @@ func TestALinkThatDiedInSilenceTakesNoRequest(t *testing.T) {
 func TestASpareServesOnlyItsOwnCommandAndIsNoOlderThanAnyOther(t *testing.T) {
 	r := newRig(t, 60)
 	r.run("echo old >setting")
-	early := func(input string) string {
-		c := r.open(request{Action: "run", Early: true, Command: `s=$(cat setting); echo >>starts; read -r line && echo "$s $line"`})
+	early := func(fork int, input string) string {
+		c := r.open(request{Action: "run", Early: true, Fork: fork, Command: `s=$(cat setting); echo >>starts; read -r line && echo "$s $line"`})
 		_ = c.send(dataFrame, []byte(input+"\n"))
 		printed, _ := c.end()
 		return printed
@@ -180,12 +180,17 @@ func TestASpareServesOnlyItsOwnCommandAndIsNoOlderThanAnyOther(t *testing.T) {
 			data, _ = os.ReadFile("starts")
 		}
 	}
-	got := early("a")
-	awaitStarts(2) // with no second request
-	got += early("b")
-	awaitStarts(3)
-	got += r.run("echo new >setting; echo other") + early("c")
-	if want := "old a\nold b\nother\nnew c\n"; got != want {
+	got := early(1, "a") + early(2, "b")
+	awaitStarts(3) // with no third request
+	got += early(3, "c")
+	awaitStarts(4)
+	if err := os.WriteFile("setting", []byte("theirs"), 0o600); err != nil { // as fork 4 does, by another connection
+		t.Fatal(err)
+	}
+	got += early(5, "d") + early(6, "e")
+	awaitStarts(7)
+	got += r.run("echo new >setting; echo other") + early(6, "f")
+	if want := "old a\nold b\nold c\ntheirs d\ntheirs e\nother\nnew f\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -11,20 +11,27 @@ const spareLife = time.Second
 // A spare is the last command, started again while the controller prepares the
 // next task, which mostly sends the same one. Its shells and its program are
 // then ready. It starts after the end of the session's latest command, so it has
-// read the login's start-up files as that left them.
+// read the login's start-up files as that left them. Another connection could
+// change those too, so it serves only while the run has no task but this session's.
 type spare struct {
 	mu sync.Mutex
 	// turn counts the starts and ends of commands.
 	turn    int
 	command string
 	process *process
+	// fork is that of the latest request, and isAlone says that the one before it was this session's too.
+	fork    int
+	isAlone bool
 }
 
 // take returns the spare if it can serve a request, and otherwise ends it.
 func (s *spare) take(req request) *process {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !req.Early || req.Command != s.command {
+	if req.Fork != s.fork {
+		s.fork, s.isAlone = req.Fork, s.fork > 0 && req.Fork == s.fork+1
+	}
+	if !req.Early || !s.isAlone || req.Command != s.command {
 		s.abandon()
 	}
 	p := s.process
@@ -45,7 +52,7 @@ func (s *spare) end() (turn int) {
 func (s *spare) start(l login, command string, turn int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.turn != turn {
+	if s.turn != turn || !s.isAlone {
 		return
 	}
 	p, err := startOnPipes(l.command(command))

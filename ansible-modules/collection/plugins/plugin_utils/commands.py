@@ -13,9 +13,8 @@ from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.loader import module_utils_loader
 from ansible.utils.display import Display
 
-from . import scratch
+from . import run, scratch
 from .request import NotDone
-from .run import run_id
 from .session import Session, digest
 
 _GONE = b"a cold Python: ensure-module has left the cache"
@@ -61,10 +60,10 @@ class Commands:
                     self._slot, _fill(program, arguments, tag)
                 )
                 command = _without_pause(command)
-                # Another session could change the login's start-up files, and sudo would log a task that never came.
-                fields["early"] = bool(program and data) and not become and session.is_alone()
+                # sudo would log a task that never came, and a loop may delegate some items to another connection.
+                fields["early"] = bool(program and data) and not become and not self._connection.is_delegated
             timeout = self._connection.get_option("timeout")
-            code, stdout, stderr = session.run(request, command, data, become, timeout, **fields)
+            code, stdout, stderr = session.run(request, command, data, become, timeout, fork=run.forks, **fields)
 
         before, tagged, rest = stdout.partition(f"{tag} ".encode())
         if tagged:
@@ -118,7 +117,7 @@ class Commands:
                 "state_file": option("ensure_state_file"),
                 "lock_file": option("ensure_lock_file"),
                 "lock_id": os.environ.get("ENSURE_LOCK_ID"),
-                "run_id": run_id(),
+                "run_id": run.run_id(),
                 "history": option("ensure_history"),
             },
         }

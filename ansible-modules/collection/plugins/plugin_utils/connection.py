@@ -37,10 +37,12 @@ class SessionConnection(Stock):
         self._commands = Commands(self) if is_sh else None
         self._stand_in: payload.StandIn | None = None
         self.task_action = ""
+        self.is_delegated = False
 
     def set_options(self, task_keys: dict[str, Any] | None = None, *args: Any, **kwargs: Any) -> None:
         super().set_options(task_keys, *args, **kwargs)
         self.task_action = str((task_keys or {}).get("action", ""))
+        self.is_delegated = bool((task_keys or {}).get("delegate_to"))
 
     def find_program(self) -> str:
         """Returns shell text that makes ${1} the path of ensure-module, or leaves no arguments."""
@@ -49,10 +51,11 @@ class SessionConnection(Stock):
     def build_payload(self, recipe: private.Recipe) -> object:
         """Builds a stand-in for a module that the engine serves, unless it has declined that module on this host."""
         module = payload.served_module(recipe)
-        if not module or not self.get_option("ensure_engine") or self._running_session().recall(module) is not None:
-            return recipe.build(recipe.path)[0]
-        self._stand_in = payload.StandIn(module, recipe)
-        return self._stand_in.built
+        if module and self.get_option("ensure_engine") and self._running_session().recall(module) is None:
+            with suppress(Exception):  # the real payload fails for the same arguments, in Ansible's words
+                self._stand_in = payload.StandIn(module, recipe)
+                return self._stand_in.built
+        return recipe.build(recipe.path)[0]
 
     def exec_command(self, cmd: str, in_data: bytes | None = None, sudoable: bool = True) -> tuple[int, bytes, bytes]:
         user = str(self.become.get_option("become_user")) if self.become else ""
@@ -71,7 +74,7 @@ class SessionConnection(Stock):
             }
             if stand_in:
                 answer = self._commands.run(session, cmd, stand_in.request(self.task_action), stand_in=True, **fields)
-                if not payload.is_needed(answer[1]):
+                if not stand_in.is_declined(answer[1]):
                     return answer
                 session.remember(stand_in.module)
                 data = stand_in.real_payload()

@@ -13,7 +13,6 @@ from ansible import constants, modules
 from .private import Recipe
 
 _STAND_IN = os.path.join(os.path.dirname(__file__), "stand_in.txt")
-_NEEDS_PAYLOAD = b"ensure-needs-payload"
 # A module that is listed here, and that the engine lacks, only costs one more command in each session.
 _SERVED = ("file", "copy", "lineinfile", "blockinfile", "replace", "stat", "slurp", "command")
 # The settings that make a payload do more than run its module.
@@ -27,10 +26,16 @@ class StandIn:
         self.module = module
         self.built, self.data = recipe.build(_STAND_IN)
         self._recipe = recipe
+        self._decline = f"ensure-declined-{os.urandom(8).hex()}"
 
     def request(self, action: str) -> bytes:
         """Returns what the engine is sent. The command is then the same for every module, and can be started early."""
-        return self.data + f"# ensure-module {self.module}\n# ensure-action {action}\n".encode()
+        fields = f"# ensure-module {self.module}\n# ensure-action {action}\n# ensure-decline {self._decline}\n"
+        return self.data + f'{fields}print("\\n{self._decline}")\n'.encode()
+
+    def is_declined(self, stdout: bytes) -> bool:
+        """Whether the real payload is asked for. Nothing has then been changed."""
+        return self._decline.encode() in stdout.splitlines()
 
     def real_payload(self) -> bytes:
         return self._recipe.build(self._recipe.path)[1]
@@ -46,8 +51,3 @@ def served_module(recipe: Recipe) -> str | None:
     config = constants.config
     extras = [name for name in _EXTRAS if name in config.get_configuration_definitions()]
     return None if any(config.get_config_value(extra, variables=recipe.variables) for extra in extras) else name
-
-
-def is_needed(stdout: bytes) -> bool:
-    """Whether a stand-in asked for the real payload. It has then changed nothing."""
-    return _NEEDS_PAYLOAD in stdout.splitlines()

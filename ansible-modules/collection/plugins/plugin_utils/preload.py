@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 
 from ansible.errors import AnsibleError
@@ -9,8 +10,10 @@ from ansible.plugins.loader import connection_loader
 
 from .cache import launcher
 from .programs import Program
+from .run import count_fork
 
 connection_loader.get("ensure.core.ssh", class_only=True)
+os.register_at_fork(before=count_fork)
 
 with suppress(AnsibleError, OSError):  # the task that needs them will say so
     launcher()

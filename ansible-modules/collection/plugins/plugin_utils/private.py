@@ -1,6 +1,6 @@
 """Every private method of ansible-core that the collection calls or wraps.
 
-If one has changed, the connection plugin becomes the stock one, and a module
+Each is checked before it is called. If it has changed, the connection plugin becomes the stock one, and a module
 fails with a message that names the method. What only saves time is done only on `_PROVEN` versions. The
 plugins also read `_task`, `_loader`, `_templar`, `_connection`, `_play_context` and `_shell`, as all plugins do.
 """
@@ -8,6 +8,7 @@ plugins also read `_task`, `_loader`, `_templar`, `_connection`, `_play_context`
 from __future__ import annotations
 
 import importlib
+import inspect
 import os
 import sys
 from collections.abc import Callable
@@ -124,8 +125,7 @@ def import_before_later_forks(name: str) -> None:
 def _call(owner: object, name: str, *args: object, **kwargs: object) -> Any:
     method: Any = getattr(owner, name, None)
     try:
-        return method(*args, **kwargs)
-    except TypeError as error:
-        if error.__traceback__ and error.__traceback__.tb_next:  # it was raised inside the method
-            raise
+        inspect.signature(method).bind(*args, **kwargs)
+    except TypeError:
         raise Changed(f"ansible-core {__version__} has changed {name}; install a newer ensure.core") from None
+    return method(*args, **kwargs)

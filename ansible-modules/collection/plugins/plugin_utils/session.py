@@ -59,10 +59,6 @@ class Session:
         with suppress(FileNotFoundError):
             os.unlink(os.path.join(self.directory, name))
 
-    def is_alone(self) -> bool:
-        """Whether the run has had no other session with this host."""
-        return len(os.listdir(os.path.dirname(self.directory))) == 1
-
     def connect(self) -> Request | None:
         """Returns None, with nothing sent, unless a relay answers for a link that is alive."""
         link = socket.socket(socket.AF_UNIX)

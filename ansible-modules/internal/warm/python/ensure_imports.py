@@ -46,6 +46,7 @@ def preload(names: list[str]) -> None:
     for name in names:
         with contextlib.suppress(Exception):  # the task that needs it will meet the same error
             importlib.import_module(name)
+    sys.stdout.flush()  # or a fork would print what an import did
 
 
 class Lessons:
