@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -111,10 +112,26 @@ func (e *Engine) History(ctx context.Context, query HistoryQuery) (answer Histor
 		if writing {
 			err = h.Prune(recorded, func(path string) bool { return query.Forget && picks(path) })
 		}
+		if query.Forget {
+			answer.Warnings = append(answer.Warnings, e.originalsLeft(recorded, picks)...)
+		}
 		answer.Limits, answer.Size = HistoryLimits(h.Limits), h.Size
 		return err
 	})
 	return answer, err
+}
+
+// originalsLeft names the copies that outlast the history of a path, as a destroy or a prune needs them.
+func (e *Engine) originalsLeft(recorded *state.File, picks func(string) bool) (warnings []string) {
+	for entry := range recorded.Under("/") {
+		for _, c := range entry.Claims {
+			if c.Origin != nil && c.Origin.Saved != "" && picks(entry.Path) {
+				warnings = append(warnings, fmt.Sprintf("what %s first replaced in %s is still kept, as %s, to be put back; `ensure state forget` drops it with the claim",
+					c.Manager, entry.Path, filepath.Join(e.store.originalsDir(), c.Origin.Saved)))
+			}
+		}
+	}
+	return warnings
 }
 
 // hasState reports whether anything has been recorded. A host that has only services

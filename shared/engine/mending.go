@@ -12,7 +12,7 @@ type Mending struct {
 	Check bool `json:"check,omitempty"`
 	Diff  bool `json:"diff,omitempty"`
 	// Validate is the command for files that were written under one, since none
-	// is ever stored. Without it, such a file gets only bytes that it has been given before.
+	// is ever stored. Without it, such a file gets only bytes that one has seen.
 	Validate string `json:"validate,omitempty"`
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/shared/crash"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/action"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/plan"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 )
@@ -94,6 +95,25 @@ func (r *repairRun) planPaths(ctx context.Context, host plan.Host, records []*ac
 	if err != nil {
 		return nil, err
 	}
-	p.Warnings = append(log.Warnings(), p.Warnings...)
+	p.Warnings = slices.Concat(log.Warnings(), p.Warnings, r.losses(p))
 	return p, nil
+}
+
+// losses names the files whose present text a plan would destroy for good.
+func (e *Engine) losses(p *plan.Plan) (warnings []string) {
+	journal, err := e.openJournal()
+	if err != nil {
+		return nil // the write says so
+	}
+	for _, s := range p.Subjects {
+		if !s.Rewritten() || s.Before.Type != fsys.File || s.Before.Content.Size == 0 {
+			continue
+		}
+		if journal.Wants(s.Before, s.Sensitive) {
+			journal.Reserve(s.Before.Content.Size)
+		} else {
+			warnings = append(warnings, s.Path+": the history does not keep the text that this repair replaces, so an undo cannot bring it back")
+		}
+	}
+	return warnings
 }

@@ -55,6 +55,30 @@ func TestAnApplyIsOneRunAndCanBeUndone(t *testing.T) {
 	})
 }
 
+func TestADestroyKnowsTheOriginalsAfterAnyUndo(t *testing.T) {
+	l := withTerraform(t)
+	l.writeAll(filesWithAPast)
+	l.config(bothAliases)
+	destroy := func() {
+		t.Helper()
+		l.wantQuiet(l.Apply("-destroy", "-var=v=1"))
+		l.want(filesWithAPast)
+		if claims := l.MustRun("ensure", "state", "list").Stdout; claims != "" {
+			t.Fatalf("these claims stay:\n%s", claims)
+		}
+	}
+	l.Apply("-var=v=1")
+	applied := l.readAll()
+	l.MustRun("ensure", "undo")
+	l.MustRun("ensure", "undo")
+	destroy()
+
+	l.MustRun("ensure", "undo")
+	l.want(applied)
+	l.wantQuiet(l.Apply("-var=v=1"))
+	destroy()
+}
+
 func TestThePlanIsEmptyAfterARepair(t *testing.T) {
 	l := withTerraform(t)
 	l.writeAll(filesWithAPast)

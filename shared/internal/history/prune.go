@@ -89,7 +89,7 @@ func expired(r Record, isLast map[*Change]bool) Record {
 	left := Record{Version: r.Version, Time: r.Time}
 	for i, c := range r.Changes {
 		if isLast[&r.Changes[i]] {
-			after := Side{Type: c.After.Type, Attrs: c.After.Attrs, Digest: c.After.Digest}
+			after := Side{Type: c.After.Type, Attrs: c.After.Attrs, Digest: c.After.Digest, Validated: c.After.Validated}
 			left.Changes = append(left.Changes, Change{Path: c.Path, After: after})
 		}
 	}

@@ -58,6 +58,8 @@ type Side struct {
 	Attrs fsys.Attrs `json:"attrs,omitzero"`
 	// Digest is that of the file's bytes or the link's target, if it is known.
 	Digest string `json:"digest,omitempty"`
+	// Validated says that a validator accepted these bytes.
+	Validated bool `json:"validated,omitempty"`
 	// Claims are those that the other side lacks, and SHA256 is the entry's.
 	Claims []state.Claim `json:"claims,omitempty"`
 	SHA256 string        `json:"sha256,omitempty"`

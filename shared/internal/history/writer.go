@@ -21,7 +21,7 @@ const (
 // A Subject is a path that a write changes or claims.
 type Subject struct {
 	*view.Node
-	Sensitive bool
+	Sensitive, Validated bool
 	// Recorded and Next are its entry before and after. Either may be nil.
 	Recorded, Next *state.Entry
 }
@@ -71,6 +71,7 @@ func (w *Writer) Begin(r Record, subjects []Subject) error {
 // describe keeps the texts of a change that are at hand.
 func (w *Writer) describe(s Subject) (c Change, err error) {
 	c = Change{Path: commit.Path(s.Path), Before: sideOf(s.Before), After: sideOf(s.After), Rewritten: s.Rewritten()}
+	c.After.Validated = s.Validated && c.Rewritten
 	c.setEntries(s.Recorded, s.Next)
 	if c.Rewritten && w.Wants(s.Before, s.Sensitive) {
 		c.Before.Digest, err = w.keep(s.Before.Content)

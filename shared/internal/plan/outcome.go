@@ -44,7 +44,9 @@ func (p *planner) collect() {
 		outcome.Changed = outcome.Changed || p.instance != nil || outcome.first == nil
 	}
 	for _, t := range p.order {
-		p.Subjects = append(p.Subjects, history.Subject{Node: t.Node, Sensitive: t.Sensitive, Recorded: t.recorded, Next: p.Entries[t.Path]})
+		p.Subjects = append(p.Subjects, history.Subject{
+			Node: t.Node, Sensitive: t.Sensitive, Validated: t.Validate != nil, Recorded: t.recorded, Next: p.Entries[t.Path],
+		})
 		for _, s := range t.steps {
 			if s.changed() {
 				p.Outcomes[s.index].paths++

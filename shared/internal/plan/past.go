@@ -25,11 +25,12 @@ type Past struct {
 
 var errNoText = errors.New("its text was not kept")
 
-// isAsWritten reports whether a file ends with the very bytes that it was last given.
-func (p *planner) isAsWritten(t *target, past Past) bool {
-	sides := past.Sides[t.Path]
-	isWholeClaim := func(c state.Claim) bool { return claim.IsWhole(c) && c.Digest == t.After.Content.KnownDigest() }
-	return slices.ContainsFunc(t.claims, isWholeClaim) || sides != nil && sides[0].Digest == t.After.Content.KnownDigest()
+// wasValidated reports whether a file ends with bytes that it has been given under validate.
+func (t *target) wasValidated(past Past) bool {
+	sum := t.After.Content.KnownDigest()
+	isWholeClaim := func(c state.Claim) bool { return claim.IsWhole(c) && claim.IsValidated(c) && c.Digest == sum }
+	wasGiven := func(side history.Side) bool { return side.Validated && side.Digest == sum }
+	return slices.ContainsFunc(t.claims, isWholeClaim) || slices.ContainsFunc(past.Sides[t.Path], wasGiven)
 }
 
 // needValidator keeps a file that was written under validate from getting bytes
@@ -50,11 +51,4 @@ func (t *target) recordedClaims() []state.Claim {
 		return nil
 	}
 	return t.recorded.Claims
-}
-
-// needsNoValidation reports whether a file gets bytes that it has been given before,
-// or goes back to before it was claimed under validate. A hand edit is neither.
-func (t *target) needsNoValidation(past Past) bool {
-	wasGiven := func(side history.Side) bool { return side.Digest == t.After.Content.KnownDigest() }
-	return !slices.ContainsFunc(t.claims, claim.IsValidated) || slices.ContainsFunc(past.Sides[t.Path], wasGiven)
 }

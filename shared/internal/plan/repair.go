@@ -35,9 +35,11 @@ func Repair(ctx context.Context, host Host, findings []drift.Entry, past Past) (
 func (p *planner) repairPath(findings []drift.Entry, past Past) {
 	var reasons []string
 	for _, f := range findings {
-		reasons = append(reasons, f.Reason)
+		if !slices.Contains(reasons, f.Reason) {
+			reasons = append(reasons, f.Reason)
+		}
 	}
-	outcome := Outcome{Kind: findings[0].Kind, RealPath: findings[0].Path, Detail: strings.Join(slices.Compact(reasons), "; ")}
+	outcome := Outcome{Kind: findings[0].Kind, RealPath: findings[0].Path, Detail: strings.Join(reasons, "; ")}
 	undo := p.checkpoint()
 	if err := p.mend(findings, past); err != nil {
 		undo()
@@ -101,7 +103,7 @@ func (p *planner) mend(findings []drift.Entry, past Past) error {
 			return fmt.Errorf("%s's claim on the %s would not hold afterwards", c.Manager, claim.Describe(c))
 		}
 	}
-	return t.needValidator(past, p.isAsWritten(t, past))
+	return t.needValidator(past, t.wasValidated(past))
 }
 
 func gave(f drift.Entry) func(state.Claim) bool {

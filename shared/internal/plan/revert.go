@@ -83,6 +83,11 @@ func (p *planner) isEnding(path string, c state.Claim) bool {
 // receipt stands in for the claim.
 func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isLast bool) {
 	at := p.claimAt(t)
+	if at < 0 { // an undo brings a claim back with no token
+		at = slices.IndexFunc(t.claims, func(c state.Claim) bool {
+			return c.Tokens == nil && c.Origin != nil && c.Manager == receipted.Manager && claim.SameSubject(c, receipted)
+		})
+	}
 	if at < 0 {
 		return receipted, !slices.ContainsFunc(t.claims, func(c state.Claim) bool {
 			return c.Manager == receipted.Manager && claim.SameSubject(c, receipted) && len(c.Tokens) > 0

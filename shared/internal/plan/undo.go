@@ -77,6 +77,7 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 		entry = *t.recorded
 	}
 	for _, c := range changes {
+		undone := t.After
 		merged, err := p.undoContent(t, c, past)
 		if err == nil {
 			err = p.undoAttrs(t, c)
@@ -85,7 +86,7 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 			return nil, err
 		}
 		isExact = isExact && !merged
-		t.claims = undoClaims(t.claims, c)
+		p.undoClaims(t, c, undone)
 		if entry.SHA256 == c.After.SHA256 {
 			entry.SHA256 = c.Before.SHA256
 		}
@@ -97,7 +98,8 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 			return nil, fmt.Errorf("that would break %s's later claim on the %s", c.Manager, claim.Describe(c))
 		}
 	}
-	if err := t.needValidator(past, isExact && t.needsNoValidation(past)); err != nil {
+	predatesValidate := !slices.ContainsFunc(t.claims, claim.IsValidated)
+	if err := t.needValidator(past, isExact && (predatesValidate || t.wasValidated(past))); err != nil {
 		return nil, err
 	}
 	if t.recorded != nil && t.Rewritten() && t.After.Type == fsys.File && t.Before.Type == fsys.File && t.Before.Content.KnownDigest() == t.recorded.SHA256 && !isExact {
@@ -123,28 +125,6 @@ func isLaterClaim(c state.Claim, sides []history.Side, undone history.Change) bo
 		}
 	}
 	return false
-}
-
-// undoClaims puts the claims of before a change in the place of those that it
-// made, unless a later run has renewed them.
-func undoClaims(claims []state.Claim, c history.Change) []state.Claim {
-	made := claim.Index[state.Claim]{}
-	for _, added := range c.After.Claims {
-		made.Add(added, added)
-	}
-	claims = slices.DeleteFunc(claims, func(held state.Claim) bool {
-		return slices.ContainsFunc(made.Find(held), func(added state.Claim) bool { return history.Equal(added, held) })
-	})
-	managers := claim.Index[string]{}
-	for _, held := range claims {
-		managers.Add(held, held.Manager)
-	}
-	for _, old := range c.Before.Claims {
-		if !slices.Contains(managers.Find(old), old.Manager) {
-			claims = append(claims, old)
-		}
-	}
-	return claims
 }
 
 var errChangedSince = errors.New("it has been changed since, in a way that cannot be kept")
@@ -189,8 +169,12 @@ func (p *planner) undoContent(t *target, c history.Change, past Past) (merged bo
 // files stays.
 func (p *planner) putBack(t *target, side history.Side, past Past) error {
 	if t.After.Type == fsys.Dir {
-		if children, err := t.Children(); err != nil || len(children) > 0 || p.Needed(t.Path) {
+		switch children, err := t.Children(); {
+		case err != nil || p.Needed(t.Path):
 			return err
+		case len(children) > 0:
+			p.warn("%s is left as it is: it still holds %s", t.Path, children[0].Path)
+			return nil
 		}
 	}
 	if side.Type == fsys.Missing {

@@ -19,7 +19,8 @@ func PrintText[T any](cmd *cobra.Command, outcomes []Outcome[T], describe func(O
 		found.Add(outcome.Host, results...)
 		remarked.Add(outcome.Host, remarks...)
 		if outcome.Err != nil {
-			failures.Add(outcome.Host, outcome.Status.words()+": "+cli.Explain(cmd, outcome.Err))
+			label := outcome.Status.words() + ": "
+			failures.Add(outcome.Host, label+strings.TrimPrefix(cli.Explain(cmd, outcome.Err), label))
 		} else if outcome.Status == NoState {
 			failures.Add(outcome.Host, outcome.Status.words())
 		}

@@ -200,4 +200,5 @@ func TestFleetHistoryShowsARunOnce(t *testing.T) {
 	f.ensure(3, "drift --diff -i hosts.ini", `\Aweb1 web2 \(2 hosts\):\n.*\n    @/motd: edited 20.*Z\n    ---`)
 	f.ensure(1, "history -i hosts.ini", `\Aweb1 web2 \(2 hosts\):\n    \w{8}  .*\n      @/motd: .*\n\nnew1:\n    no state: `, "^3 hosts: 2 ok, 1 no state$")
 	f.ensure(1, "history -i hosts.ini --limit new1 --json", `"status": "no_state"`)
+	f.ensure(1, "state list -i hosts.ini --limit new1 --json", `"status": "no_state"`)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/cli"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/cmd/ensure/internal/fleet"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
@@ -66,11 +67,14 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		selector.Paths = paths
 		selector.Check, _ = cmd.Flags().GetBool("check")
+		isFleet := flags.namesFleet(cmd)
 		return flags.onHosts(cmd, func(ctx context.Context, cmd *cobra.Command, host engine.Host) (fleet.Status, error) {
 			entries, err := action(ctx, host, selector)
 			switch {
 			case err != nil:
 				return fleet.Failed, err
+			case len(entries) == 0 && isFleet && hasNoState(ctx, host):
+				return fleet.NoState, nil
 			case drops:
 				return writeStatus(selector.Check, len(entries) > 0), printClaims(cmd, entries)
 			}
@@ -78,6 +82,12 @@ func stateCommand(cmd *cobra.Command, action func(context.Context, engine.Host, 
 		})
 	}
 	return cmd
+}
+
+// hasNoState tells a host that was never managed from one that has no such claims.
+func hasNoState(ctx context.Context, host engine.Host) bool {
+	_, err := host.Drift(ctx, drift.Query{Managers: []string{"-"}}) // which matches nothing, and so reads no file
+	return errors.Is(err, state.ErrMissing)
 }
 
 func printClaims(cmd *cobra.Command, entries []state.Entry) error {
