@@ -75,8 +75,8 @@ from ansible.plugins.vars import BaseVarsPlugin
 remove, build = ActionBase._remove_tmp_path, Connection._build_command
 ActionBase._remove_tmp_path = lambda self, path: remove(self, path)
 del ActionBase._compute_environment_string
-# It takes the arguments that Ansible gives it, but says that it takes none.
-Connection._build_command = lambda *args: build(*args)
+# It takes the arguments that Ansible gives it, but not ours.
+Connection._build_command = lambda *args: build() if "-T" in args else build(*args)
 Connection._build_command.__signature__ = __import__("inspect").signature(lambda self: None)
 
 class VarsModule(BaseVarsPlugin):

@@ -42,6 +42,8 @@ type request struct {
 	Terminal bool   `json:"terminal"`
 	// Early says that the command does nothing until it has input, so it may be started before it is asked for.
 	Early bool `json:"early"`
+	// Continues says that the task is likely to send another command at once.
+	Continues bool `json:"continues"`
 	// Fork numbers the run's processes, of which each task has one for each host. It is 0 if that is unknown.
 	Fork int `json:"fork"`
 	// TerminalType is the controller's TERM.

@@ -85,7 +85,7 @@ func (s *server) serve(stream io.ReadWriteCloser) {
 	if req.Action == "run" || req.Action == "switch" {
 		turn := s.spare.end()
 		if req.Early {
-			defer s.spare.start(s.login, req.Command, turn)
+			defer s.spare.startAfter(s.login, req, turn)
 		}
 	}
 	out.finish(r)

@@ -5,8 +5,12 @@ import (
 	"time"
 )
 
-// spareLife bounds how far a spare can be behind what others do to the host.
-const spareLife = time.Second
+const (
+	// spareLife bounds how far a spare can be behind what others do to the host.
+	spareLife = time.Second
+	// taskEnd is how long the processors are left to the end of a task. The next one takes Ansible longer than a spare needs.
+	taskEnd = 5 * time.Millisecond
+)
 
 // A spare is the last command, started again while the controller prepares the
 // next task, which mostly sends the same one. Its shells and its program are
@@ -46,6 +50,14 @@ func (s *spare) end() (turn int) {
 	s.abandon()
 	s.turn++
 	return s.turn
+}
+
+func (s *spare) startAfter(l login, req request, turn int) {
+	pause := taskEnd
+	if req.Continues {
+		pause = 0
+	}
+	time.AfterFunc(pause, func() { s.start(l, req.Command, turn) })
 }
 
 // start does nothing once a turn is over.

@@ -6,6 +6,7 @@ import os
 import secrets
 from typing import Any, ClassVar
 
+from ansible import constants
 from ansible.errors import AnsibleActionFail, AnsibleFileNotFound
 from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.plugins.action import ActionBase
@@ -24,6 +25,10 @@ if tuple(map(int, ansible_version.split(".")[:2])) < (2, 19):
     from ansible.utils.unsafe_proxy import wrap_var as _literal
 else:
     _literal = dict
+
+# Ansible loads an action before it forks, which spares even the first task from loading the connection.
+if constants.DEFAULT_TRANSPORT == "ensure.core.ssh":
+    from . import preload  # noqa: F401
 
 
 class EnsureAction(ActionBase):

@@ -82,6 +82,8 @@ class Cache:
                 return reply
             for build in [program.build_for(reply.after("ensure-platform ") or "") for program in programs]:
                 self._install(build, has_gzip=unpacker == "gzip")
+            if order == "find":  # each install has checked its program, and said where it is
+                return Reply(0, f"ensure-kept {self._dir}", "")
         raise AnsibleActionFail(f"{programs[0].name} was put in {self._dir}, but did not stay there unchanged")
 
     def _install(self, build: Build, *, has_gzip: bool) -> None:

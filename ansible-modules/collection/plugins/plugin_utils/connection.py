@@ -73,7 +73,8 @@ class SessionConnection(Stock):
                 "terminal_type": os.environ.get("TERM"),
             }
             if stand_in:
-                answer = self._commands.run(session, cmd, stand_in.request(self.task_action), stand_in=True, **fields)
+                request, continues = stand_in.request(self.task_action), stand_in.module == "stat"  # as in `copy`
+                answer = self._commands.run(session, cmd, request, stand_in=True, continues=continues, **fields)
                 if not stand_in.is_declined(answer[1]):
                     return answer
                 session.remember(stand_in.module)

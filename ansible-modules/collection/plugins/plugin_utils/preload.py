@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 from contextlib import suppress
 
@@ -14,6 +15,8 @@ from .run import count_fork
 
 connection_loader.get("ensure.core.ssh", class_only=True)
 os.register_at_fork(before=count_fork)
+
+argparse.ArgumentParser()  # the stock plugin makes one for each task, and a process's first is slow
 
 with suppress(AnsibleError, OSError):  # the task that needs them will say so
     launcher()

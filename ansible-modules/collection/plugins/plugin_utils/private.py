@@ -1,6 +1,6 @@
 """Every private method of ansible-core that the collection calls or wraps.
 
-Each is checked before it is called. If it has changed, the connection plugin becomes the stock one, and a module
+If one has changed, the connection plugin becomes the stock one, and a module
 fails with a message that names the method. What only saves time is done only on `_PROVEN` versions. The
 plugins also read `_task`, `_loader`, `_templar`, `_connection`, `_play_context` and `_shell`, as all plugins do.
 """
@@ -125,7 +125,16 @@ def import_before_later_forks(name: str) -> None:
 def _call(owner: object, name: str, *args: object, **kwargs: object) -> Any:
     method: Any = getattr(owner, name, None)
     try:
+        return method(*args, **kwargs)
+    except TypeError:
+        if _takes(method, *args, **kwargs):
+            raise
+        raise Changed(f"ansible-core {__version__} has changed {name}; install a newer ensure.core") from None
+
+
+def _takes(method: Any, *args: object, **kwargs: object) -> bool:
+    try:
         inspect.signature(method).bind(*args, **kwargs)
     except TypeError:
-        raise Changed(f"ansible-core {__version__} has changed {name}; install a newer ensure.core") from None
-    return method(*args, **kwargs)
+        return False
+    return True

@@ -32,7 +32,7 @@ class Request:
         self.result: dict[str, Any] | None = None
         self._link = link
         self._received = bytearray()
-        self._selector = selectors.DefaultSelector()
+        self._selector = selectors.PollSelector()
         link.setblocking(False)
         self._selector.register(link, selectors.EVENT_READ)
 
