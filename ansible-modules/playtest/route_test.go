@@ -132,10 +132,17 @@ sys.addaudithook(note)
 	})
 }
 
+func (c *controller) needBash() {
+	if !strings.HasSuffix(c.MustRun("ssh", "-F", c.sshd.Config, "target", "echo $SHELL").Stdout, "/bash\n") {
+		c.T.Skip("needs bash as the login shell, to read .bashrc")
+	}
+}
+
 func TestATaskSeesWhatAnotherConnectionDidToTheLogin(t *testing.T) {
 	eachCore(t, func(_ *testing.T, c *controller) {
 		c.overSSH()
 		c.useSession()
+		c.needBash()
 		warmUp := strings.Repeat("\n- shell: echo", 5)
 		r := c.play(warmUp + `
 - {shell: "echo 'export A=1; echo ensure-needs-payload' >` + c.sshd.Home + `/.bashrc", connection: local}
@@ -156,6 +163,7 @@ func TestAPayloadIsBuiltOnlyWhenPythonNeedsIt(t *testing.T) {
 	eachCore(t, func(_ *testing.T, c *controller) {
 		c.overSSH()
 		c.useSession()
+		c.needBash()
 		c.Setenv("ANSIBLE_SYSLOG_FACILITY", "LOG_LOCAL1")
 		c.Write("wrapper", "#!/bin/sh\necho >>"+c.Path("wrapped")+"\nexec "+testlab.Tool(c.T, "python3")+"\n")
 		c.MustRun("chmod", "+x", "wrapper")
