@@ -16,6 +16,7 @@ func (c *controller) withProbe() {
 func TestASessionGivesTheResultsOfStockAnsible(t *testing.T) {
 	eachCore(t, func(t *testing.T, c *controller) {
 		c.overSSH()
+		c.needBash()
 		c.Copy("ansible-modules/playtest/testdata/session", "session")
 		c.writeRandom("large", 6<<20)
 		c.script("python3", fmt.Sprintf(`WRAPPED=yes exec %s "$@"`, testlab.Tool(t, "python3")))
@@ -163,6 +164,7 @@ func TestWhereASessionCannotWorkItSaysSoOnce(t *testing.T) {
 	c := newController(t)
 	c.overSSH()
 	c.useSession()
+	c.needBash()
 	c.Write("file", "")
 	c.Write(c.sshd.Home+"/.bashrc", `test -z "$FOREIGN" && test ! -e ~/foreign || PATH=`+c.Path("foreign")+":$PATH\n")
 	c.script("foreign/uname", "echo Plan9 mips")
