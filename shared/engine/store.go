@@ -49,6 +49,9 @@ func (r *records) absences() *state.File {
 }
 
 func newStore(path string, inMemory bool) *store {
+	if s := preloaded.Load(); s != nil && s.path == path && !inMemory && preloaded.CompareAndSwap(s, nil) {
+		return s
+	}
 	return &store{path: path, inMemory: inMemory, records: records{&state.File{}, stateFile{path: path}, stateFile{path: path + absentSuffix}}}
 }
 

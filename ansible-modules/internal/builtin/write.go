@@ -32,8 +32,10 @@ func (t *task) checkLock(ctx context.Context) error {
 	if held == nil {
 		return nil
 	}
-	status, err := host.LockStatus(ctx)                                                // slow, as it also asks the kernel for its locks
-	if err != nil || !status.Locked || status.Path == record.Resolve(t.text("path")) { // a play may lift its own maintenance switch
+	// This is slow, as it also asks the kernel for its locks.
+	status, err := host.LockStatus(ctx)
+	// A play may lift its own maintenance switch.
+	if err != nil || !status.Locked || status.Path == record.Resolve(t.text("path")) {
 		return nil
 	}
 	return refusal{held}

@@ -25,7 +25,7 @@ func readInput(args []string, stdin io.Reader) (data []byte, err error) {
 	switch {
 	case len(args) == 0:
 		data, err = input.Read(stdin, "standard input", maxInput)
-	case args[0] == "--last-line": // a session starts it in place of the launcher, whose orders come first
+	case isInSession(args): // the launcher's orders come first
 		data, err = input.Read(stdin, "standard input", maxInput)
 		data = data[bytes.LastIndexByte(data, '\n')+1:]
 	default:

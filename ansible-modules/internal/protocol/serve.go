@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/early"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/option"
 )
 
@@ -33,6 +35,9 @@ func Main(version string, tasks map[string]Task) {
 	default:
 		// The handlers last until the exit, so that a late signal cannot cut the answer short.
 		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		if isInSession(args) && !early.AwaitInput(func() { rehearse(ctx, tasks) }) {
+			break
+		}
 		if !serve(ctx, tasks, args, os.Stdin, os.Stdout) {
 			os.Exit(1)
 		}
@@ -40,9 +45,24 @@ func Main(version string, tasks map[string]Task) {
 	os.Exit(0)
 }
 
+// isInSession reports whether a session has started the program, in place of the launcher.
+func isInSession(args []string) bool { return len(args) > 0 && args[0] == "--in-session" }
+
+// rehearse pays for what is slow only the first time in a process, with a check that uses no state file.
+func rehearse(ctx context.Context, tasks map[string]Task) {
+	const request = `{"kind": "line", "path": "/nonexistent/file", "create": true, "regexp": "^a", "line": "a b",
+		"record": false, "_ansible_check_mode": true, "_ensure": {}}`
+	serve(ctx, tasks, nil, strings.NewReader(request), io.Discard)
+	engine.Preload(engine.Config{})
+}
+
 func serve(ctx context.Context, tasks map[string]Task, args []string, stdin io.Reader, stdout io.Writer) (ok bool) {
 	result, err := answer(ctx, tasks, args, stdin)
-	_, writeErr := stdout.Write(encode(result, err))
+	output := encode(result, err)
+	if isInSession(args) {
+		output = append(output, early.Answered...)
+	}
+	_, writeErr := stdout.Write(output)
 	return err == nil && writeErr == nil
 }
 

@@ -38,13 +38,18 @@ type Settings struct {
 	History string `json:"history"`
 }
 
-// Open returns the host's engine. One that does not record still obeys the locks.
-func (s Settings) Open(records bool) (*engine.Engine, error) {
-	return engine.New(engine.Config{
+func (s Settings) config(records bool) engine.Config {
+	return engine.Config{
 		Manager: Manager, Record: &records, StateFile: s.StateFile, LockFile: s.LockFile, LockID: s.LockID,
 		RunID: s.RunID, History: s.History, Command: "ansible",
-	})
+	}
 }
+
+// Open returns the host's engine. One that does not record still obeys the locks.
+func (s Settings) Open(records bool) (*engine.Engine, error) { return engine.New(s.config(records)) }
+
+// Preload prepares for recording a task that has not come yet.
+func (s Settings) Preload() { engine.Preload(s.config(s.Record)) }
 
 // Permit returns an error if writes would break another manager's claim, and the user wants that to fail.
 func (s Settings) Permit(ctx context.Context, writes engine.Request) error {

@@ -11,8 +11,6 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // A command is how Ansible asked for a module to be run.
@@ -59,17 +57,6 @@ func (c command) plain() error {
 
 // isProgram holds the starts of ELF and Mach-O files.
 var isProgram = map[string]bool{"\x7fELF": true, "\xcf\xfa\xed\xfe": true, "\xca\xfe\xba\xbe": true}
-
-// awaitInput returns false if the input has ended with nothing in it. It reads none.
-func awaitInput() bool {
-	stdin := []unix.PollFd{{Fd: 0, Events: unix.POLLIN}}
-	for {
-		_, err := unix.Poll(stdin, -1)
-		if !errors.Is(err, unix.EINTR) {
-			return stdin[0].Revents != unix.POLLHUP
-		}
-	}
-}
 
 func (c command) readScript() ([]byte, error) {
 	if c.path != "" {

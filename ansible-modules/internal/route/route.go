@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/builtin"
+	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/early"
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/warm"
 )
 
@@ -52,7 +53,7 @@ func Run(args []string) error {
 	if err := errors.Join(err, json.Unmarshal(text, &t.options)); err != nil {
 		return err
 	}
-	if t.path == "" && !awaitInput() { // the session started it early, and had no task for it
+	if t.path == "" && !early.AwaitInput(t.Settings.Preload) {
 		return nil
 	}
 	notPlain := t.plain()
@@ -69,6 +70,7 @@ func Run(args []string) error {
 		if notPlain != nil || !t.serveStandIn(context.Background()) {
 			fmt.Println("\n" + standIn(t.script).field("decline"))
 		}
+		fmt.Print(early.Answered)
 		return nil
 	case err == nil:
 		return t.run(context.Background())

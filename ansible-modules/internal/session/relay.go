@@ -158,25 +158,28 @@ func (r *relay) carry(client *net.UnixConn) {
 	defer client.Close()
 	alone := r.active.Add(1) == 1
 	defer r.active.Add(-1)
-	if alone && time.Since(*r.lastUse.Load()) > trustedFor && !r.answers() {
+	if r.session.IsClosed() || alone && time.Since(*r.lastUse.Load()) > trustedFor && !r.answers() {
 		_ = r.listener.Close()
+		return
+	}
+	_, _ = io.WriteString(client, r.ID)
+	request := bufio.NewReaderSize(struct{ io.Reader }{client}, 256<<10)
+	if _, err := request.Peek(1); err != nil { // a stream that opens with its data costs the link no trip of its own
 		return
 	}
 	stream, err := r.session.OpenStream()
 	if err != nil {
-		_ = r.listener.Close()
 		return
 	}
 	defer stream.Close()
 	defer r.touch()
-	_, _ = io.WriteString(client, r.ID)
 	go func() {
 		_, _ = io.Copy(client, stream)
 		_ = client.CloseWrite()
 		_, _ = io.Copy(io.Discard, stream) // what a cancelled request had under way
 		_ = stream.SetWriteDeadline(time.Now())
 	}()
-	_, _ = io.CopyBuffer(stream, struct{ io.Reader }{client}, make([]byte, 256<<10))
+	_, _ = request.WriteTo(stream)
 }
 
 // answers finds a link that died in silence, as when the host was rebooted.

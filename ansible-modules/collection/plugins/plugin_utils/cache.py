@@ -31,8 +31,14 @@ class Cache:
 
     def run(self, programs: list[Program], request: Callable[[], bytes], argument: str = "") -> Reply:
         """Runs the first program, once all are in the cache. request may depend on `scratch`."""
-        # After a miss, the empty line keeps the launcher from reading the request as an order.
-        return self._with_programs(programs, f"run {argument}", lambda: b"\n" + request())
+        is_plain_task = not argument and [program.name for program in programs] == ["ensure-module"]
+        shortcut = self._shell.shortcut if is_plain_task and not self.scratch else ""
+        for _ in range(_ATTEMPTS):
+            # After a miss, the empty line keeps the launcher from reading the request as an order.
+            reply = self._order(f"{_need(programs)}\nrun {argument}", b"\n" + request(), shortcut)
+            if not self._install_if_missed(programs, reply):
+                return reply
+        raise AnsibleActionFail(f"{programs[0].name} was put in {self._dir}, but did not stay there unchanged")
 
     def store(self, programs: list[Program], chunks: Iterable[bytes]) -> str:
         """Writes a private scratch file beside the programs, one command a chunk, and returns its path."""
@@ -59,8 +65,9 @@ class Cache:
     def locate(self, programs: list[Program]) -> str:
         """Returns the directory that holds the programs, once all are in it."""
         if self._dir is None:
-            reply = self._with_programs(programs, "find", bytes)
+            reply = self._order(f"{_need(programs)}\nfind", b"")
             self._dir = reply.after("ensure-kept ")
+            self._install_if_missed(programs, reply)
             if self._dir is None:
                 raise reply.failure("finding the cache")
         return self._dir
@@ -71,20 +78,12 @@ class Cache:
         once = "once\n" if directory in self.scratch else ""
         return f"cache ={directory}\n{once}{_need([program])}\nrun {arguments}\n"
 
-    def _with_programs(self, programs: list[Program], order: str, data: Callable[[], bytes]) -> Reply:
-        """Gives an order that needs the programs, and installs them if they are missing."""
-        is_plain_task = order == "run " and [program.name for program in programs] == ["ensure-module"]
-        shortcut = self._shell.shortcut if is_plain_task and not self.scratch else ""
-        for _ in range(_ATTEMPTS):
-            reply = self._order(f"{_need(programs)}\n{order}", data(), shortcut)
-            unpacker = reply.after("ensure-miss ")
-            if unpacker is None:
-                return reply
+    def _install_if_missed(self, programs: list[Program], reply: Reply) -> bool:
+        unpacker = reply.after("ensure-miss ")
+        if unpacker is not None:
             for build in [program.build_for(reply.after("ensure-platform ") or "") for program in programs]:
                 self._install(build, has_gzip=unpacker == "gzip")
-            if order == "find":  # each install has checked its program, and said where it is
-                return Reply(0, f"ensure-kept {self._dir}", "")
-        raise AnsibleActionFail(f"{programs[0].name} was put in {self._dir}, but did not stay there unchanged")
+        return unpacker is not None
 
     def _install(self, build: Build, *, has_gzip: bool) -> None:
         gzipped = build.read_gzipped() if has_gzip else None

@@ -31,14 +31,16 @@ class Refused(NotDone):
 class Commands:
     def __init__(self, connection: Any) -> None:
         self._connection = connection
-        self._slot = f": ensure-{os.urandom(8).hex()};"
-        self.find_program = f"set --; {self._slot}"
+        # A slot is a command that does nothing, unless a session puts another in its place.
+        self._mark = f": ensure-{os.urandom(8).hex()}"
+        self._program_slot, self._python_slot = f"{self._mark} program;", f"{self._mark} python;"
+        self.find_program = f"set --; {self._program_slot}"
         """Shell text that makes ensure-module the first argument. Outside a session it leaves none."""
         self._build = connection._shell.build_module_command
         connection._shell.build_module_command = self._build_module_command
 
     def has_slot(self, command: str) -> bool:
-        return self._slot in command
+        return self._mark in command
 
     def run(
         self, session: Session, command: str, data: bytes, *, stand_in: bool, **fields: Any
@@ -55,11 +57,11 @@ class Commands:
             name, tag = f"{request.session_id}-{_identity(become)}", f"ensure-{request.session_id}"
             if self.has_slot(command):
                 program = self._program(session, name, become)
-                arguments = self._arguments(request.session_id, tag, stand_in) if self._slot * 2 in command else ""
-                command = command.replace(self._slot * 2, self._slot).replace(
-                    self._slot, _fill(program, arguments, tag)
-                )
-                command = _without_pause(command)
+                is_python = self._python_slot in command
+                slot = self._python_slot if is_python else self._program_slot
+                arguments = self._arguments(request.session_id, tag, stand_in) if is_python else ""
+                command = _without_pause(command.replace(slot, _fill(program, arguments, tag)))
+                request.ends_at_answer = stand_in or not is_python
                 # sudo would log a task that never came, and a loop may delegate some items to another connection.
                 fields["early"] = bool(program and data) and not become and not self._connection.is_delegated
             timeout = self._connection.get_option("timeout")
@@ -80,12 +82,12 @@ class Commands:
         return code, stdout, stderr
 
     def _build_module_command(self, env_string: str, shebang: str, *args: Any, **kwargs: Any) -> str:
-        """A second slot asks for the arguments with which ensure-module stands before Python."""
+        """Leaves a slot for ensure-module, and the arguments with which it stands before Python."""
         has_arguments_file = any(args[1:]) or kwargs.get("arg_path")
         if has_arguments_file or not shebang:  # not one of Ansible's Python payloads
             return str(self._build(env_string, shebang, *args, **kwargs))
         command = self._build(env_string + ' "${@}"', shebang, *args, **kwargs).strip()
-        return f"{{ {self.find_program}{self._slot} {command}; }}"
+        return f"{{ set --; {self._python_slot} {command}; }}"
 
     def _program(self, session: Session, name: str, become: Any) -> str:
         program = session.recall(name)
@@ -137,9 +139,8 @@ def _fill(program: str, arguments: str, tag: str) -> str:
 
 
 def _without_pause(command: str) -> str:
-    """Ansible ends a command with a pause for output that ssh might lose. A session loses none."""
-    before, pause, rest = command.rpartition(" && sleep 0'")
-    return f"{before} && :'" if pause and not rest else command
+    """A session loses no output, so it needs no pause."""
+    return command.removesuffix(scratch.PAUSE) + " && :'" if command.endswith(scratch.PAUSE) else command
 
 
 def _identity(become: Any) -> str:

@@ -1,8 +1,8 @@
 """Every private method of ansible-core that the collection calls or wraps.
 
-If one has changed, the connection plugin becomes the stock one, and a module
-fails with a message that names the method. What only saves time is done only on `_PROVEN` versions. The
-plugins also read `_task`, `_loader`, `_templar`, `_connection`, `_play_context` and `_shell`, as all plugins do.
+If one has changed, the connection plugin becomes the stock one, and a module fails with a message that names the
+method. A private use that only saves time is made only on `_PROVEN` versions. The plugins also read `_task`,
+`_loader`, `_templar`, `_connection`, `_play_context` and `_shell`, as all plugins do.
 """
 
 from __future__ import annotations

@@ -15,6 +15,7 @@ from ansible.errors import AnsibleConnectionFailure
 
 BLOCK = 256 << 10
 DATA, KEEP, KEPT, END = b"D", b"K", b"k", b"E"
+_ANSWERED = b"\nensure-answered\n"  # see ansible-modules/internal/early
 _HEADER = struct.Struct(">cI")
 
 
@@ -30,8 +31,10 @@ class Request:
         self.stdout, self.stderr = bytearray(), bytearray()
         self.on_output: Callable[[bytearray], object] = self.stdout.extend
         self.result: dict[str, Any] | None = None
+        self.ends_at_answer = False
+        """Is for a command in which only ensure-module answers. Its exit is then not waited for."""
         self._link = link
-        self._received = bytearray()
+        self._unsent, self._received = bytearray(), bytearray()
         self._selector = selectors.PollSelector()
         link.setblocking(False)
         self._selector.register(link, selectors.EVENT_READ)
@@ -44,7 +47,14 @@ class Request:
         self.send(b"R", json.dumps(fields).encode())
 
     def send(self, kind: bytes, body: bytes = b"") -> None:
-        unsent = memoryview(_HEADER.pack(kind, len(body)) + body)
+        """Small frames wait for the next `receive`, so that a whole request can cross the link in one packet."""
+        self._unsent += _HEADER.pack(kind, len(body))
+        self._unsent += body
+        if len(self._unsent) >= BLOCK:
+            self._flush()
+
+    def _flush(self) -> None:
+        unsent, self._unsent = memoryview(self._unsent), bytearray()
         while unsent and self.result is None:
             try:
                 unsent = unsent[self._link.send(unsent) :]
@@ -58,7 +68,8 @@ class Request:
             self.send(DATA, data[start : start + BLOCK])
 
     def send_file(self, file: io.RawIOBase) -> None:
-        """Is for a request with no output, which can wait for room without reading."""
+        """Spares a large file two copies of each block. It is for a request with no output to read meanwhile."""
+        self._flush()
         frame = memoryview(bytearray(_HEADER.size + BLOCK))
         self._link.setblocking(True)
         with suppress(ConnectionError):  # what is left to read says why
@@ -70,13 +81,18 @@ class Request:
     def finish(self) -> dict[str, Any]:
         self.send(END)
         while self.result is None:
+            searched = max(len(self.stdout) - len(_ANSWERED), 0)
             self.receive()
+            if self.ends_at_answer and (end := self.stdout.find(_ANSWERED, searched)) >= 0:
+                del self.stdout[end + 1 :]
+                return {"code": 0, "kept": False}
         if self.result["error"]:
             raise NotDone(self.result["error"])
         return self.result
 
     def receive(self, timeout: float | None = None, *, or_writable: bool = False) -> bool:
-        """Takes in what has arrived. Returns False if nothing happened in time."""
+        """Sends what waits, and takes in what has arrived. Returns False if nothing happened in time."""
+        self._flush()
         self._selector.modify(self._link, selectors.EVENT_READ | (selectors.EVENT_WRITE if or_writable else 0))
         if not self._selector.select(timeout):
             return False

@@ -11,6 +11,8 @@ import string
 from contextlib import suppress
 from typing import Any
 
+PAUSE = " && sleep 0'"
+"""Ansible ends a quoted command so, for output that ssh might lose."""
 _PLAIN = frozenset(string.ascii_letters + string.digits + "_./-")
 
 
@@ -18,7 +20,7 @@ def recognise(command: str, shell: Any) -> tuple[dict[str, object], bytes] | Non
     """Returns the request that stands for a command, and what the command would print."""
     words = command.split(" ")
     paths = [word for word in words if word.startswith("/") and "/ansible-tmp-" in word and _PLAIN.issuperset(word)]
-    script = command.partition(" -c '")[2].removesuffix(" && sleep 0'")
+    script = command.partition(" -c '")[2].removesuffix(PAUSE)
     if not paths:
         return None
     parent, name = os.path.split(paths[0])

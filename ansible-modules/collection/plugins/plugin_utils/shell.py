@@ -73,7 +73,7 @@ class TaskShell(Shell):
         self._use_stdin = use_stdin and _can_use_stdin(connection)
         self.is_on_controller = connection.transport == "local" and connection.become is None
         if find := getattr(type(connection), "find_program", None):
-            self.shortcut = find(connection) + ' [ "${#}" = 0 ] || { echo; exec "${1}" --last-line; }; '
+            self.shortcut = find(connection) + ' [ "${#}" = 0 ] || { echo; exec "${1}" --in-session; }; '
 
     def run(self, script: str, data: bytes = b"") -> Reply:
         if not data:
