@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -125,10 +126,17 @@ func (n node) hasExtendedAttributes() bool {
 	return size > 0
 }
 
+// linkedFor is how long a new hard link may be the engine's own, made to replace the file
+// for another task. Ansible's module would then lose that task's edit.
+var linkedFor = 250 * time.Millisecond
+
 // checkReplaceable refuses a file that Ansible and the engine replace in different ways.
 func (n node) checkReplaceable() error {
 	a := n.attributes()
 	switch {
+	case n.Nlink > 1 && time.Since(time.Unix(n.Ctim.Unix())).Abs() < linkedFor:
+		time.Sleep(linkedFor / 50)
+		return errStale
 	case n.Nlink > 1 || a.mode&0o7000 != 0 || n.hasExtendedAttributes():
 		return errors.New("the file has other hard links, a special mode or extended attributes")
 	case os.Geteuid() != 0 && (a.uid != os.Geteuid() || a.gid != os.Getegid()):

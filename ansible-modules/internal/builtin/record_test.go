@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/drift"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/engine"
@@ -240,6 +241,19 @@ func TestTheApplyLockIsObeyed(t *testing.T) {
 	p.settings.LockID = lease.ID
 	p.quietly("file", args{"path": "d", "state": "directory"})
 	must(t, lease.Release())
+}
+
+func TestAnEditWaitsForTheLinkOfAnotherWriteToGo(t *testing.T) {
+	p := newPlay(t)
+	p.Write("f", "")
+	defer func(usual time.Duration) { linkedFor = usual }(linkedFor)
+	linkedFor = 10 * time.Second // so that a busy machine makes no difference
+	must(t, os.Link("f", "undo"))
+	time.AfterFunc(100*time.Millisecond, func() { _ = os.Remove(p.Path("undo")) })
+	p.quietly("lineinfile", args{"path": "f", "line": "a"})
+	if text := p.Read("f"); text != "a\n" {
+		t.Errorf("the file holds %q", text)
+	}
 }
 
 func TestConcurrentEditsLoseNoLine(t *testing.T) {
