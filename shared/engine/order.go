@@ -104,7 +104,7 @@ func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	report, err := s.Engine.applyFiles(ctx, request, &s.earlierBatches)
 	s.disk.Advance()
 	copy(s.report.Resources[s.applied:], report.Resources)
-	s.report.Warnings, s.report.Advice = append(s.report.Warnings, report.Warnings...), append(s.report.Advice, report.Advice...)
+	s.passOn(report)
 	for _, one := range option.Split(err) {
 		if fault, ok := errors.AsType[*ResourceError](one); ok {
 			fault.Index += s.applied
@@ -116,12 +116,17 @@ func (s *sequence) applyFiles(ctx context.Context, run kind.List) error {
 	return err
 }
 
+func (s *sequence) passOn(batch Report) {
+	s.report.Warnings, s.report.Advice = append(s.report.Warnings, batch.Warnings...), append(s.report.Advice, batch.Advice...)
+}
+
 // prune comes last, when all that the request names is known.
 func (s *sequence) prune(ctx context.Context) error {
 	request := s.request
 	request.Specs = nil
 	report, err := s.Engine.applyFiles(ctx, request, &s.earlierBatches)
-	s.report.Resources, s.report.Warnings = append(s.report.Resources, report.Resources...), append(s.report.Warnings, report.Warnings...)
+	s.report.Resources = append(s.report.Resources, report.Resources...)
+	s.passOn(report)
 	return err
 }
 
