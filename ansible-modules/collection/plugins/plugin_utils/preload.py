@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 from contextlib import suppress
 
 from ansible.errors import AnsibleError
 from ansible.plugins.loader import connection_loader
 
+from . import private
 from .cache import launcher
 from .programs import Program
 from .run import count_fork
 
 connection_loader.get("ensure.core.ssh", class_only=True)
 os.register_at_fork(before=count_fork)
-
-argparse.ArgumentParser()  # the stock plugin makes one for each task, and a process's first is slow
+private.share_ssh_parser()
 
 with suppress(AnsibleError, OSError):  # the task that needs them will say so
     launcher()

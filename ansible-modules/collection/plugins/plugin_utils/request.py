@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import json
-import selectors
+import select
 import socket
 import struct
 from collections.abc import Callable
@@ -35,12 +35,10 @@ class Request:
         """Is for a command in which only ensure-module answers. Its exit is then not waited for."""
         self._link = link
         self._unsent, self._received = bytearray(), bytearray()
-        self._selector = selectors.PollSelector()
+        self._poll = select.poll()
         link.setblocking(False)
-        self._selector.register(link, selectors.EVENT_READ)
 
     def close(self) -> None:
-        self._selector.close()
         self._link.close()
 
     def begin(self, **fields: object) -> None:
@@ -93,8 +91,8 @@ class Request:
     def receive(self, timeout: float | None = None, *, or_writable: bool = False) -> bool:
         """Sends what waits, and takes in what has arrived. Returns False if nothing happened in time."""
         self._flush()
-        self._selector.modify(self._link, selectors.EVENT_READ | (selectors.EVENT_WRITE if or_writable else 0))
-        if not self._selector.select(timeout):
+        self._poll.register(self._link, select.POLLIN | (select.POLLOUT if or_writable else 0))
+        if not self._poll.poll(None if timeout is None else timeout * 1000):
             return False
         try:
             data = self._link.recv(BLOCK)
