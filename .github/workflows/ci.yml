@@ -23,7 +23,7 @@ jobs:
         with:
           path: |
             /var/tmp/ensure-tools/env
-            /var/tmp/ensure-tools/ansible-2.16
+            /var/tmp/ensure-tools/ansible-2.*
           key: tools-${{ hashFiles('environment.yml', '.ci/tools') }}
       # Only root can run every test.
       - run: sudo --preserve-env env "PATH=$PATH" ENSURE_TOOLS=/var/tmp/ensure-tools .ci/run

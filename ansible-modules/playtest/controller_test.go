@@ -32,15 +32,23 @@ func newController(t *testing.T) *controller {
 	return &controller{Lab: lab, argv: []string{testlab.Tool(t, "ansible-playbook")}}
 }
 
-// eachCore runs a test on the newest and the oldest supported ansible-core.
+// eachCore runs a test on the oldest and the newest supported ansible-core.
 func eachCore(t *testing.T, test func(*testing.T, *controller)) {
+	onCores(t, []string{testlab.Cores[0], testlab.Cores[len(testlab.Cores)-1]}, test)
+}
+
+// everyCore is for a test of what differs from one series to the next: modules, payloads and private methods.
+func everyCore(t *testing.T, test func(*testing.T, *controller)) { onCores(t, testlab.Cores, test) }
+
+func onCores(t *testing.T, cores []string, test func(*testing.T, *controller)) {
 	t.Parallel()
-	t.Run("newest", func(t *testing.T) { test(t, newController(t)) })
-	t.Run("oldest", func(t *testing.T) {
-		c := newController(t)
-		c.argv = []string{testlab.OldestAnsible(t, "ansible-playbook")}
-		test(t, c)
-	})
+	for _, series := range cores {
+		t.Run(series, func(t *testing.T) {
+			c := newController(t)
+			c.argv = []string{testlab.Ansible(t, series, "ansible-playbook")}
+			test(t, c)
+		})
+	}
 }
 
 // overSSH puts the target behind an sshd. Its variable `home` is the sessions' home.

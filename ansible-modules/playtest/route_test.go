@@ -95,7 +95,7 @@ print(link.recv(1))
 }
 
 func TestOnlyAnsiblesOwnModulesAreServed(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
+	everyCore(t, func(_ *testing.T, c *controller) {
 		c.overSSH()
 		c.useSession()
 		c.Write("library/replace.py", "#!/usr/bin/python\nfrom ansible.module_utils.basic import AnsibleModule\nAnsibleModule({'path': {}}).exit_json(own=True)\n")
@@ -117,7 +117,7 @@ func TestOnlyAnsiblesOwnModulesAreServed(t *testing.T) {
 }
 
 func TestOnlyTheFirstForksLoadTheConnection(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
+	everyCore(t, func(_ *testing.T, c *controller) {
 		c.overSSH()
 		c.useSession()
 		c.Write("hook/sitecustomize.py", `import sys
@@ -160,7 +160,7 @@ func TestATaskSeesWhatAnotherConnectionDidToTheLogin(t *testing.T) {
 
 // A payload's first build leaves a file in Ansible's scratch folder.
 func TestAPayloadIsBuiltOnlyWhenPythonNeedsIt(t *testing.T) {
-	eachCore(t, func(_ *testing.T, c *controller) {
+	everyCore(t, func(_ *testing.T, c *controller) {
 		c.overSSH()
 		c.useSession()
 		c.needBash()

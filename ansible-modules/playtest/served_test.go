@@ -20,7 +20,7 @@ func (c *controller) wantDrift(code int, texts ...string) {
 }
 
 func TestAnUnmodifiedPlayIsServedAndRecorded(t *testing.T) {
-	eachCore(t, func(t *testing.T, c *controller) {
+	everyCore(t, func(t *testing.T, c *controller) {
 		c.overSSH()
 		c.Copy("ansible-modules/playtest/testdata/served", "served")
 		r := c.sameAsStock(func() recording { return c.playbook("served/play.yml", "-vvv", "--diff") })

@@ -15,10 +15,10 @@ import (
 func (c *controller) useSession() { c.Setenv("ANSIBLE_TRANSPORT", "ensure.core.ssh") }
 
 // incidental matches what differs between any two runs of stock Ansible, and
-// what ssh itself prints when a command that had a terminal ends.
+// what ssh itself prints: when a command that had a terminal ends, and under 2.17's -vvv.
 var incidental = regexp.MustCompile(strings.Join([]string{
 	`ansible-(tmp|local|moduletmp)-[^/"]+(/[^"]*)?`, `\d{4}-\d\d-\d\d \d\d:\d\d:[\d.]+`, `0:00:[\d.]+`, `j\d+\.\d+`,
-	`(\.|tmp)\w{8}\b`, `Shared connection to \S+ closed.\\r\\n`,
+	`(\.|tmp)\w{8}\b`, `Shared connection to \S+ closed.\\r\\n`, `(debug\d:|OpenSSH_)([^\\"]|\\[^r])*(\\r\\n)?`,
 }, "|"))
 
 // sameAsStock plays twice, in a fresh folder `out`, and compares each task's

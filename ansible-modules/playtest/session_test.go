@@ -14,7 +14,7 @@ func (c *controller) withProbe() {
 }
 
 func TestASessionGivesTheResultsOfStockAnsible(t *testing.T) {
-	eachCore(t, func(t *testing.T, c *controller) {
+	everyCore(t, func(t *testing.T, c *controller) {
 		c.overSSH()
 		c.needBash()
 		c.Copy("ansible-modules/playtest/testdata/session", "session")

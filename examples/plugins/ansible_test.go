@@ -37,7 +37,7 @@ func TestTheExampleConvergesOnTheOldestAnsible(t *testing.T) {
 	lab.UseCollection()
 	lab.Setenv("ENSURE_PLUGIN_PATH", pluginDir(t))
 	lab.Copy("examples/ansible/custom.yml", "custom.yml")
-	out := lab.Run(testlab.OldestAnsible(t, "ansible-playbook"), "-i", "target,", "-c", "local", "custom.yml", "custom.yml")
+	out := lab.Run(testlab.Ansible(t, testlab.Cores[0], "ansible-playbook"), "-i", "target,", "-c", "local", "custom.yml", "custom.yml")
 	wantOutput(t, out, 0, "ok=4 changed=2")
 	wantFile(lab, lab.Home+"/ensure-example/php.ini", "[PHP]\nmemory_limit = 256M\n")
 	wantFile(lab, lab.Home+"/ensure-example/my.cnf", "[mysqld]\nmax_connections = 500\nskip-name-resolve\n")

@@ -29,14 +29,18 @@ func (l *Lab) UseSSHD(s *SSHD) {
 	}
 }
 
-// OldestAnsible returns the path of a program, such as ansible-playbook, from
-// the oldest ansible-core that the collection supports.
-func OldestAnsible(t testing.TB, program string) string {
+// Cores are the series of ansible-core that are tested, oldest first. The last is that of Tool.
+var Cores = []string{"2.16", "2.17", "2.19", "2.20"}
+
+// Ansible returns the path of a program, such as ansible-playbook, from one of Cores.
+func Ansible(t testing.TB, series, program string) string {
 	t.Helper()
-	Tool(t, program)
-	path := filepath.Join(ToolsDir(t), "ansible-2.16", "bin", program)
+	if newest := Tool(t, program); series == Cores[len(Cores)-1] {
+		return newest
+	}
+	path := filepath.Join(ToolsDir(t), "ansible-"+series, "bin", program)
 	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("ansible-core 2.16 is not installed; `make test` installs it: %v", err)
+		t.Fatalf("ansible-core %s is not installed; `make test` installs it: %v", series, err)
 	}
 	return path
 }

@@ -95,7 +95,7 @@ func (t *task) serve(ctx context.Context, m module) (r result, err error) {
 	}
 	switch {
 	case t.core == 0 || runtime.GOOS != "linux":
-		return nil, errors.New("the engine serves modules for ansible-core 2.16 and 2.20, on Linux")
+		return nil, errors.New("the engine serves modules for ansible-core 2.16, 2.17, 2.19 and 2.20, on Linux")
 	case optionsErr != nil:
 		return nil, optionsErr
 	case t.internal["debug"] == true || t.asksForTracebacks():

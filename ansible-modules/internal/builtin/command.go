@@ -13,7 +13,7 @@ import (
 )
 
 var commandOptions = []option{
-	{name: "_raw_params", is: text}, {name: "cmd", is: text, since: core220}, {name: "argv", is: raw},
+	{name: "_raw_params", is: text}, {name: "cmd", is: text, since: core219}, {name: "argv", is: raw},
 	{name: "_uses_shell", is: boolean, fallback: false}, {name: "executable", is: text}, {name: "chdir", is: pathText},
 	{name: "creates", is: pathText}, {name: "removes", is: pathText}, {name: "expand_argument_vars", is: boolean, fallback: true},
 	{name: "stdin", is: text}, {name: "stdin_add_newline", is: boolean, fallback: true}, {name: "strip_empty_ends", is: boolean, fallback: true},

@@ -42,7 +42,7 @@ func (t *task) copyDestination() string {
 }
 
 func runCopy(ctx context.Context, t *task) (result, error) {
-	if t.core == core220 && !t.has("remote_src") {
+	if t.core >= core219 && !t.has("remote_src") {
 		t.options["remote_src"] = false
 	}
 	src, err := look(t.text("src"))

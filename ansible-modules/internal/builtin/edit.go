@@ -148,7 +148,7 @@ func (t *task) report(ctx context.Context, d document, e edit) (result, error) {
 
 // lineMatches returns the indexes of the lines, with their ends, in which a pattern is found.
 func (t *task) lineMatches(source string, lines []string) (p *pattern.Pattern, indexes []int, err error) {
-	p, err = pattern.Compile(source, pattern.Flags{Bytes: t.core == core216})
+	p, err = pattern.Compile(source, pattern.Flags{Bytes: t.core < core220})
 	if err != nil {
 		return nil, nil, err
 	}

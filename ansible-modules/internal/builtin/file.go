@@ -89,7 +89,7 @@ func runFile(ctx context.Context, t *task) (r result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.core == core220 && !t.diff {
+	if t.core >= core219 && !t.diff {
 		delete(r, "diff")
 	}
 	r["changed"] = len(writes) > 0

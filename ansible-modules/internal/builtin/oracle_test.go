@@ -49,8 +49,9 @@ type oracle struct {
 
 func eachCore(t *testing.T, test func(*testing.T, *oracle)) {
 	script := filepath.Join(testlab.Root(t), "ansible-modules/internal/builtin/testdata/oracle.py")
-	for name, python := range map[string]string{"newest": testlab.Tool(t, "python3"), "oldest": testlab.OldestAnsible(t, "python3")} {
-		t.Run(name, func(t *testing.T) {
+	for _, series := range testlab.Cores {
+		python := testlab.Ansible(t, series, "python3")
+		t.Run(series, func(t *testing.T) {
 			o := &oracle{Lab: useLab(t), t: t}
 			cmd := exec.Command(python, "-B", script)
 			cmd.Stderr = os.Stderr

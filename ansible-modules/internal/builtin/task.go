@@ -19,17 +19,15 @@ type core int
 
 const (
 	core216 core = iota + 1
+	core217
+	core219
 	core220
 )
 
+// coreOf returns 0 for a version of any other series.
 func coreOf(version string) core {
-	switch {
-	case strings.HasPrefix(version, "2.16."):
-		return core216
-	case strings.HasPrefix(version, "2.20."):
-		return core220
-	}
-	return 0
+	inSeries := func(series string) bool { return strings.HasPrefix(version, series+".") }
+	return core(1 + slices.IndexFunc([]string{"2.16", "2.17", "2.19", "2.20"}, inSeries))
 }
 
 type optionType int
@@ -122,7 +120,7 @@ func (t *task) readOptions(known []option) (err error) {
 			err = fmt.Errorf("the option %s is not served with this value", o.name)
 		}
 	}
-	if t.core == core220 && t.internal["ignore_unknown_opts"] == true {
+	if t.core >= core217 && t.internal["ignore_unknown_opts"] == true {
 		return err
 	}
 	if len(unknown) > 0 {

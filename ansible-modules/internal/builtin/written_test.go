@@ -66,8 +66,10 @@ func TestEverydayTasksAreServed(t *testing.T) {
 				shell("echo early; (sleep 3; echo late) &"),
 			},
 		}
-		if o.version >= "2.20" {
+		if o.version >= "2.19" {
 			tasks["command"] = append(tasks["command"], args{"cmd": "echo a"})
+		}
+		if o.version >= "2.17" {
 			tasks["stat"] = append(tasks["stat"], args{"path": "etc/fstab", "get_size": false, "_ansible_ignore_unknown_opts": true})
 		}
 		for module, all := range tasks {
@@ -114,7 +116,7 @@ func TestWhatCannotBeExactIsDeclined(t *testing.T) {
 	t.Setenv("LC_ALL", "xx_XX.UTF-8")
 	wantDeclined(t, "command", shell("true"), "locale")
 	o.version = "2.18.1"
-	if declined := o.run(trial{module: "stat", args: args{"path": "etc"}}); !strings.Contains(declined, "2.16 and 2.20") {
+	if declined := o.run(trial{module: "stat", args: args{"path": "etc"}}); !strings.Contains(declined, "2.19 and 2.20") {
 		t.Errorf("an untested core: %q", declined)
 	}
 }

@@ -49,7 +49,7 @@ func (j Job) run() (syscall.WaitStatus, error) {
 
 // archive returns where the script has its ZIP archive: in base64, in quotes, after a name that says so.
 func (j Job) archive() [2]int {
-	for _, opening := range []string{"\nzip_data='", "\n    ZIPDATA = \"\"\""} {
+	for _, opening := range []string{"\nzip_data='", "\n    ZIPDATA = '", "\n    ZIPDATA = \"\"\""} {
 		before, rest, _ := bytes.Cut(j.Script, []byte(opening))
 		if size := bytes.IndexByte(rest, opening[len(opening)-1]); size > 0 {
 			start := len(before) + len(opening)
