@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // Parse reads a state file. It refuses whatever it could not write back whole,
@@ -23,7 +25,7 @@ func Parse(data []byte) (*File, error) {
 	if file := decodeInPieces(data); file != nil {
 		return file, nil
 	}
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	data = input.Text(data)
 	file, err := decode(data)
 	if err == nil {
 		return file, nil
@@ -44,9 +46,6 @@ func Parse(data []byte) (*File, error) {
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](wholeErr); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), syntax)
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		err = errors.New("expected UTF-8, not UTF-16")
 	}
 	return nil, fmt.Errorf("it is damaged: %w; repair it or move it aside", err)
 }

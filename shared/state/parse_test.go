@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // testdata/version1.json has every field, and must open whole in every release.
@@ -15,7 +17,8 @@ func TestVersion1IsWrittenBackByteForByte(t *testing.T) {
 		t.Fatal(err)
 	}
 	saved := "\ufeff" + strings.TrimSpace(strings.ReplaceAll(string(want), "\n", "\r\n"))
-	for _, data := range [][]byte{want, []byte(saved)} {
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(want)
+	for _, data := range [][]byte{want, []byte(saved), wide} {
 		file, err := Parse(data)
 		if err != nil {
 			t.Fatal(err)
@@ -40,7 +43,6 @@ func TestDamageIsNamed(t *testing.T) {
 		`{"resources": []} {}`:                "after top-level value",
 		`{"new": 1, "version": 2}`:            "upgrade ensure",
 		`{"version": 4, "lineage": "x"}`:      "Terraform's own state",
-		"\xff\xfe{\x00":                       "UTF-16",
 		entry(`"path": "a", "type": "dir"`):   "not absolute",
 		entry(`"path": "/a", "type": "pipe"`): "expected file, dir or link",
 		entry(`"path": "/a", "type": "file", "sha256": "abc"`):               "64 hexadecimal",
