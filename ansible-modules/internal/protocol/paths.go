@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/ansible-modules/internal/expand"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/kind"
 )
 
 // targetPaths are the options that name paths on the target, in every kind that has them.
@@ -12,23 +13,24 @@ var targetPaths = []string{"path", "dest", "paths", "state_file", "lock_file", "
 // expandPaths fills environment variables into the options that ansible.builtin
 // would fill them into. The engine reads a leading "~" itself, except in a
 // link's target. An uploaded source is named by its path on the controller.
-func expandPaths(kind string, options map[string]any, uploaded bool) {
-	if kind == listKind {
+func expandPaths(kindName string, options map[string]any, uploaded bool) {
+	if kindName == listKind {
 		return
 	}
+	known := kind.New(kindName).Options()
 	for name, value := range options {
-		isSource := (kind == "file" || kind == "tree") && (name == "source" || name == "src")
+		o, _ := known.Find(name)
 		switch {
-		case slices.Contains(targetPaths, name), isSource && !uploaded:
+		case slices.Contains(targetPaths, name), o.Name == "source" && !uploaded:
 			options[name] = mapText(value, expand.Variables)
-		case kind == "link" && (name == "target" || name == "src"):
+		case o.Name == "target":
 			options[name] = mapText(value, expand.Path)
-		case kind == "batch" && name == "resources":
+		case kindName == "batch" && name == "resources":
 			resources, _ := value.([]any)
 			for _, resource := range resources {
 				members, _ := resource.(map[string]any)
-				kind, _ := members["kind"].(string)
-				expandPaths(kind, members, uploaded)
+				kindName, _ := members["kind"].(string)
+				expandPaths(kindName, members, uploaded)
 			}
 		}
 	}
