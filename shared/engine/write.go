@@ -115,8 +115,8 @@ func (w *write) stage(ctx context.Context) error {
 	return nil
 }
 
-// writeIntent makes durable all that is needed to record the changes or to undo
-// them. The next state file is written whole, so it is known to fit.
+// writeIntent makes durable all that is needed to record the changes or to put
+// them back. The next state file is written whole, so it is known to fit.
 func (w *write) writeIntent(ctx context.Context) (err error) {
 	w.next, err = w.store.stage(ctx, w.plan.Entries, w.plan.Originals)
 	if err == nil && w.logs() {
@@ -191,19 +191,19 @@ func (w *write) finish(err *error) {
 	if !w.begun {
 		return
 	}
-	var undoErr error
+	var putBackErr error
 	if !w.final {
-		undoErr = w.batch.Undo()
+		putBackErr = w.batch.PutBack()
 	}
 	settleErr := w.batch.Settle()
 	if settleErr != nil && w.final {
 		settleErr = fmt.Errorf("the changes were recorded, but clearing up after them failed: %w", settleErr)
 	}
-	if undoErr == nil && !w.store.inMemory {
+	if putBackErr == nil && !w.store.inMemory {
 		w.store.tidy()
 		settleErr = errors.Join(settleErr, w.log.Clear())
 	}
-	if undoErr != nil || settleErr != nil {
-		*err = errors.Join(*err, undoErr, settleErr)
+	if putBackErr != nil || settleErr != nil {
+		*err = errors.Join(*err, putBackErr, settleErr)
 	}
 }

@@ -81,7 +81,7 @@ func (e pluginEditor) Removes(f *part.File) (bool, error) {
 	return value != nil, err
 }
 
-func (e pluginEditor) Undo(f *part.File, original []byte, _ string) (err error) {
+func (e pluginEditor) Revert(f *part.File, original []byte, _ string) (err error) {
 	if original == nil {
 		_, err = e.Remove(f)
 		return err

@@ -3,7 +3,7 @@
 // Stage does all that is likely to fail, out of sight: new files are written
 // beside their targets, synced and validated. Publish renames them into place,
 // and keeps what they displace under hidden names. Until Settle drops those,
-// Undo can put everything back.
+// PutBack can restore everything.
 package commit
 
 import (
@@ -145,13 +145,13 @@ func syncDirs(dirs map[string]bool) error {
 	return Each(context.Background(), slices.Collect(maps.Keys(dirs)), func(_ context.Context, dir string) error { return fsys.SyncDir(dir) })
 }
 
-// Undo takes back, durably, what Publish has done. Done stays set where that fails.
-func (b Batch) Undo() (err error) {
+// PutBack reverses, durably, what Publish has done. Done stays set where that fails.
+func (b Batch) PutBack() (err error) {
 	for _, c := range b {
 		if !c.Done {
 			continue
 		}
-		if failure := c.undo(); failure != nil {
+		if failure := c.putBack(); failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s could not be put back: %w", c.Path, failure))
 			continue
 		}

@@ -87,7 +87,7 @@ func (s Step) markTorn() (rescue string, err error) {
 	return rescue, fsys.SyncDir(filepath.Dir(rescue))
 }
 
-func (s Step) undoOverwrite() error {
+func (s Step) putBackOverwritten() error {
 	path := string(s.Path)
 	rescue, err := s.markTorn()
 	if err != nil {
@@ -110,7 +110,7 @@ func (s Step) rescue() (warning string) {
 	if info, _ := fsys.Lstat(rescue); info.Type != fsys.File || info.UID != os.Geteuid() {
 		return ""
 	}
-	if s.isTorn() && s.undoOverwrite() == nil {
+	if s.isTorn() && s.putBackOverwritten() == nil {
 		return fmt.Sprintf("a write in place of %s was interrupted; what the file held before it has been put back", s.Path)
 	}
 	if name := backupName(s.beside()); fsys.Rename(rescue, name) == nil {

@@ -115,7 +115,7 @@ func (c *Change) overwrite() error {
 		}
 		c.Warning = fmt.Sprintf("%s %s, so it was written in place, which is not atomic; %v", c.Path, why, AcceptInPlace)
 	}
-	c.Done = true // from here on, there is something to undo
+	c.Done = true // from here on, there is something to put back
 	rescue, err := c.step.markTorn()
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (c *Change) overwrite() error {
 	return fsys.Rename(rescue, c.step.hidden(undoSuffix))
 }
 
-func (c *Change) undo() error {
+func (c *Change) putBack() error {
 	s := c.step
 	now, err := fsys.Lstat(c.Path)
 	switch {
@@ -135,7 +135,7 @@ func (c *Change) undo() error {
 	case s.Action == setAttrs:
 		err = fsys.SetAttrs(c.Path, s.Type, s.Before)
 	case s.Action == overwrite:
-		err = s.undoOverwrite()
+		err = s.putBackOverwritten()
 	case s.Action == remove:
 		err = fsys.RenameNew(s.hidden(undoSuffix), c.Path)
 	case !now.SameFile(c.staged):

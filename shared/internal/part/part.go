@@ -17,9 +17,9 @@ type Editor interface {
 	Check(*File) (string, error)
 	// Removes reports whether Remove would change anything.
 	Removes(*File) (bool, error)
-	// Undo takes out a part that holds, and puts back an Edit's Original, if
+	// Revert takes out a part that holds, and puts back an Edit's Original, if
 	// that is not nil. Made is the Edit's too.
-	Undo(f *File, original []byte, made string) error
+	Revert(f *File, original []byte, made string) error
 	// Current returns the text that stands in the part's place, or nil.
 	Current(*File) ([]byte, error)
 }
@@ -43,9 +43,9 @@ type Labeller interface {
 // An Edit says what an Editor did.
 type Edit struct {
 	Changed bool
-	// Original is what Undo needs. It is nil if the part was added.
+	// Original is what Revert needs. It is nil if the part was added.
 	Original []byte
-	// Made names what was added to hold the part, such as a section, for Undo to
+	// Made names what was added to hold the part, such as a section, for Revert to
 	// take out if it is then empty. It is recorded in clear.
 	Made string
 	// Detail says what was done, if anything was.

@@ -134,7 +134,7 @@ func (p *planner) recordClaim(s *step, places claim.Index[int]) (err error) {
 		p.setOrigin(s, &next, prior)
 	case next.Digest == prior.Digest:
 		next.Tokens, next.Origin = prior.Tokens, prior.Origin
-		keepUndoOptions(&next, prior)
+		keepOriginOptions(&next, prior)
 	}
 	t.claims[at] = next
 	p.Named = append(p.Named, Named{t.Path, next})

@@ -69,12 +69,12 @@ func (p *planner) setOrigin(s *step, next *state.Claim, prior state.Claim) {
 			claim.SetOption(next, claim.ReplacedType, string(s.before.Type))
 		}
 	}
-	keepUndoOptions(next, prior)
+	keepOriginOptions(next, prior)
 	next.Origin = &origin
 }
 
-// keepUndoOptions carries over what belongs to an origin, which has no field for it.
-func keepUndoOptions(next *state.Claim, prior state.Claim) {
+// keepOriginOptions carries over what belongs to an origin, which has no field for it.
+func keepOriginOptions(next *state.Claim, prior state.Claim) {
 	for _, name := range []string{claim.Made, claim.ReplacedType} {
 		claim.SetOption(next, name, claim.Option(prior, name))
 	}

@@ -54,7 +54,7 @@ type Resource struct {
 // An Instance is a resource with a lifecycle.
 type Instance struct {
 	Token string
-	// Revert and Delete say what undoing a claim does. Neither means keep.
+	// Revert and Delete say what ending a claim does. Neither means keep.
 	Revert, Delete bool
 	Write          kind.Write
 	// Entries are from its receipt, each with one claim.
@@ -101,7 +101,7 @@ type planner struct {
 	kinds      claim.Kinds
 	attributes claim.Attributes
 	instance   *Instance
-	// ending says how claims are undone: as the instance says, and else by reverting.
+	// ending says how claims end: as the instance says, and else by reverting.
 	ending Instance
 	// revertible is the manager whose claims get an origin, and leftovers those that end.
 	revertible string
@@ -179,7 +179,7 @@ func (p *planner) apply(resources []Resource, options Options) (*Plan, []Fault) 
 // Destroy plans the end of an instance, as a plan of one resource.
 func Destroy(ctx context.Context, host Host, instance Instance) (*Plan, error) {
 	p := newPlanner(ctx, host, &instance, 1)
-	if err := p.undo(instance.Entries); err != nil {
+	if err := p.endClaims(instance.Entries); err != nil {
 		return nil, err
 	}
 	if faults := p.forEachTarget(p.record); faults != nil {

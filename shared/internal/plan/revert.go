@@ -2,122 +2,143 @@ package plan
 
 import (
 	"cmp"
-	"path/filepath"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/fsys"
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/named"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/part"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/state"
 )
 
-// undoDropped undoes what the instance held before and none of its steps wants
-// now: a line whose key changed, or a file that left a tree's source.
-func (p *planner) undoDropped(steps []*step) error {
-	if p.instance == nil {
+// revert takes what a claim wrote out of the view. Its error says why the path must stay.
+func (p *planner) revert(t *target, c state.Claim) error {
+	origin, before := *c.Origin, t.After
+	removes := !claim.IsAttributes(c) && (origin.Added || p.ending.Delete)
+	if removes || origin.Replaced {
+		// A file that was only to be created is ours to remove while it is as we made it.
+		asWritten := c
+		if claim.Option(c, claim.CreateOnly) != "" {
+			asWritten.Options = nil
+		}
+		if reason, err := p.kinds.CheckContent(asWritten, before); err != nil {
+			return err
+		} else if reason != "" {
+			return fmt.Errorf("someone has edited it since (%s)", reason)
+		}
+		var original *view.Content
+		if !removes {
+			original = p.original(origin)
+			if original == nil {
+				return errors.New("the original that it replaced is lost")
+			}
+		}
+		if err := p.restore(t, c, original); err != nil {
+			return err
+		}
+	}
+	if shared, err := p.yieldToOthers(t, c, before); shared {
+		t.After = before
+		return err
+	}
+	switch {
+	case !t.After.Exists():
 		return nil
+	case claim.IsWhole(c) && origin.Replaced && t.After.Type == fsys.File:
+		return p.restoreAllAttrs(t, c)
 	}
-	renewed := map[string]bool{}
-	for _, s := range steps {
-		renewed[s.target.Path] = p.receipted(s).Kind != ""
-	}
-	return p.undo(slices.DeleteFunc(slices.Clone(p.instance.Entries), func(e state.Entry) bool { return renewed[e.Path] }))
+	return p.restoreAttrs(t, c)
 }
 
-// undo ends the instance's claims, children first.
-func (p *planner) undo(entries []state.Entry) error {
-	for _, entry := range slices.Backward(entries) {
-		node, err := p.Disk.At(entry.Path)
+// restore puts original in the claim's place, or nothing if it is nil.
+func (p *planner) restore(t *target, c state.Claim, original *view.Content) error {
+	saved := []byte(nil)
+	var err error
+	was := cmp.Or(fsys.Type(claim.Option(c, claim.ReplacedType)), t.After.Type)
+	if original != nil && (claim.IsPart(c) || was == fsys.Link) {
+		saved, err = original.Bytes()
 		if err != nil {
 			return err
 		}
-		t := p.target(node)
-		c, isLast := p.withdraw(t, entry.Claims[0])
-		// An earlier token may be of a create that a killed Terraform never stored.
-		if !isLast && p.ending.Revert && slices.Index(c.Tokens, p.instance.Token) > 0 && c.Origin != nil && c.Origin.Saved != "" {
-			p.warn("%s is left as it is, since an earlier resource of %s claims it too. If that one was lost with a killed apply, "+
-				"what it replaced is in %s", t.Path, c.Manager, filepath.Join(p.OriginalsDir, c.Origin.Saved))
+	}
+	switch {
+	case claim.IsPart(c):
+		return p.restorePart(t, c, saved)
+	case original != nil:
+		if was != t.After.Type {
+			t.renew(was, 0o600)
 		}
-		if !isLast || !p.ending.Revert && !p.ending.Delete {
-			continue
-		}
-		if err := p.endClaim(t, c, 0); err != nil {
-			return err
+		return t.SetContent(original)
+	case t.After.Type == fsys.Dir:
+		children, err := t.Children()
+		if err != nil || len(children) > 0 {
+			if err != nil || p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path)) {
+				return err
+			}
+			return fmt.Errorf("it still holds %s", children[0].Path)
 		}
 	}
+	t.After = view.Snapshot{}
 	return nil
 }
 
-// endClaim undoes a claim that has been taken off its target, for the resource at index.
-func (p *planner) endClaim(t *target, c state.Claim, index int) error {
-	before := t.After
-	t.draft = nil // it has not been edited yet, and is about to be outdated
-	if before.Exists() {
-		if err := p.takeBack(t, c); err != nil {
-			t.After = before
-			p.warn("%s is left as it is: %v", t.Path, err)
-		}
-	} else if c.Origin.Replaced && p.ending.Revert {
-		p.warn("%s has been deleted since, so what it replaced is not put back", t.Path)
+func (p *planner) restorePart(t *target, c state.Claim, saved []byte) error {
+	f := part.Open(t.After.Content.Bytes)
+	editor, err := p.kinds.Recall(c, f)
+	if editor == nil || err != nil {
+		return err
 	}
-	if t.After.Exists() {
-		t.writeWith(p.ending.Write)
+	if err := editor.Revert(f, saved, claim.Option(c, claim.Made)); err != nil {
+		return err
 	}
-	if t.After != before {
-		t.touchedBy(index)
+	content, err := f.Bytes()
+	if err != nil {
+		return err
 	}
-	if t.After.Exists() {
-		return nil
+	needsFile := func(other state.Claim) bool {
+		return !other.Absent && (other.Manager != c.Manager || claim.IsWhole(other))
 	}
-	return p.removeParents(t.Node, c.Origin.Parents, index)
-}
-
-// isEnding reports whether a claim is one of those that the plan undoes.
-func (p *planner) isEnding(path string, c state.Claim) bool {
-	return slices.Contains(c.Tokens, p.ending.Token) || p.leftovers[named.Of(path, c)]
-}
-
-// withdraw takes the instance's token off its claim, and the claim off the
-// path if that was the last. With no record of the token and no successor, the
-// receipt stands in for the claim.
-func (p *planner) withdraw(t *target, receipted state.Claim) (c state.Claim, isLast bool) {
-	at := p.claimAt(t)
-	if at < 0 { // an undo brings a claim back with no token
-		at = slices.IndexFunc(t.claims, func(c state.Claim) bool {
-			return c.Tokens == nil && c.Origin != nil && c.Manager == receipted.Manager && claim.SameSubject(c, receipted)
-		})
-	}
-	if at < 0 {
-		return receipted, !slices.ContainsFunc(t.claims, func(c state.Claim) bool {
-			return c.Manager == receipted.Manager && claim.SameSubject(c, receipted) && len(c.Tokens) > 0
-		})
-	}
-	c = t.claims[at]
-	if len(c.Tokens) > 1 {
-		t.claims[at].Tokens = slices.DeleteFunc(slices.Clone(c.Tokens), func(token string) bool { return token == p.instance.Token })
-		return c, false
-	}
-	t.claims = slices.Delete(t.claims, at, at+1)
-	c.Origin = cmp.Or(c.Origin, receipted.Origin)
-	return c, true
-}
-
-// removeParents removes the directories, up to top, that were made for a path
-// that has gone, as far as they are empty and unclaimed.
-func (p *planner) removeParents(gone *view.Node, top string, index int) error {
-	for dir := gone.Parent; top != "" && dir != nil && fsys.Within(dir.Path, top); dir = dir.Parent {
-		children, err := dir.Children()
-		if err != nil {
-			return err
-		}
-		t := p.target(dir)
-		if dir.After.Exists() && (dir.After.Type != fsys.Dir || len(children) > 0 || slices.ContainsFunc(t.claims, claim.IsPresent) || fsys.IsMount(dir.Path)) {
-			p.handOver(dir, top)
-			return nil
-		}
+	if c.Origin.Created && len(content) == 0 && !slices.ContainsFunc(t.claims, needsFile) {
 		t.After = view.Snapshot{}
-		t.touchedBy(index)
+		return nil
 	}
-	return nil
+	if c.Origin.Created {
+		p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+	}
+	return t.SetContent(view.InMemory(content))
+}
+
+// yieldToOthers reports whether the revert would break a claim that remains. The
+// error is nil where that is the same manager's, and so no surprise.
+func (p *planner) yieldToOthers(t *target, c state.Claim, before view.Snapshot) (shared bool, err error) {
+	if t.After == before {
+		return false, nil
+	}
+	remaining := make([]state.Claim, 0, len(t.claims))
+	for _, other := range t.claims {
+		if other.Manager != c.Manager && !other.Absent && t.After.Exists() {
+			if lack := p.kinds.LacksPlugin(other); lack != nil {
+				return true, fmt.Errorf("%s also claims its %s, which cannot be checked: %w", other.Manager, claim.Describe(other), lack)
+			}
+		}
+		switch breaks := !p.kinds.Holds(other, t.After) && (!t.After.Exists() || p.kinds.Holds(other, before)); {
+		case !breaks:
+		case other.Manager != c.Manager:
+			return true, fmt.Errorf("%s also claims its %s", other.Manager, claim.Describe(other))
+		case claim.IsPart(c) && claim.IsWhole(other):
+			other.Digest, _ = t.After.Content.Digest()
+		case claim.IsWhole(other) || claim.IsPart(c) && claim.IsPart(other):
+			if c.Origin.Created {
+				p.handOver(t.Node, cmp.Or(c.Origin.Parents, t.Path))
+			}
+			return true, nil
+		default:
+			continue // the manager's own line or mode goes with the file
+		}
+		remaining = append(remaining, other)
+	}
+	t.claims = remaining
+	return false, nil
 }

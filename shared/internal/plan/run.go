@@ -138,7 +138,7 @@ func (p *planner) create(index int, t *target, what fsys.Type, perm int) (madePa
 	}
 	t.touchedBy(index)
 	t.renew(what, perm)
-	if t.Before.Exists() { // an undo has just removed it
+	if t.Before.Exists() { // a revert has just removed it
 		t.After.Attrs = t.Before.Attrs
 	}
 	return madeParents, nil

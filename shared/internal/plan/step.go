@@ -62,7 +62,7 @@ func (p *planner) add(index int, r *Resource) error {
 			return err
 		}
 	}
-	if err := p.undoDropped(steps); err != nil {
+	if err := p.endDropped(steps); err != nil {
 		return err
 	}
 	for _, s := range steps {

@@ -2,7 +2,7 @@ package structured
 
 import "strings"
 
-// A Change is what Set did, with what is needed to undo it.
+// A Change is what Set did, with what is needed to revert it.
 type Change struct {
 	Added, Replaced bool
 	// Base is for Retract, after an addition.

@@ -43,9 +43,9 @@ func TestABlockGoesWhereItHarmsNothing(t *testing.T) {
 			if recalled == nil || err != nil {
 				t.Fatalf("the claim is not found: %v", err)
 			}
-			err = recalled.Undo(f, edit.Original, edit.Made)
-			if undone, _ := f.Bytes(); string(undone) != c.before || err != nil {
-				t.Errorf("undoing gives %q, %v", undone, err)
+			err = recalled.Revert(f, edit.Original, edit.Made)
+			if reverted, _ := f.Bytes(); string(reverted) != c.before || err != nil {
+				t.Errorf("reverting gives %q, %v", reverted, err)
 			}
 		})
 	}

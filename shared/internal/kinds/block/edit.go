@@ -118,7 +118,7 @@ func (e editor) Remove(f *part.File) (part.Edit, error) {
 	return part.Edit{Changed: true, Detail: "removed"}, nil
 }
 
-func (e editor) Undo(f *part.File, original []byte, made string) error {
+func (e editor) Revert(f *part.File, original []byte, made string) error {
 	if original != nil {
 		e.value = string(original)
 		_, err := e.Put(f)

@@ -83,9 +83,9 @@ func (r rewriter) Check(f *part.File) (string, error) {
 	return "", err
 }
 
-// Undo reads original as pairs of an old line and what it became, since a
+// Revert reads original as pairs of an old line and what it became, since a
 // rewritten line may no longer match.
-func (r rewriter) Undo(f *part.File, original []byte, _ string) error {
+func (r rewriter) Revert(f *part.File, original []byte, _ string) error {
 	s, err := r.search(f)
 	if err != nil || original == nil {
 		return err

@@ -33,7 +33,7 @@ func editorOf(t fataler, text string, options ...any) (part.Editor, *kind.Line) 
 	return w.Editor, spec.(*kind.Line)
 }
 
-// apply also proves that the claim then holds, and that undoing gives the old text back.
+// apply also proves that the claim then holds, and that reverting gives the old text back.
 func apply(t fataler, before, text string, options ...any) (after string, edit part.Edit, err error) {
 	t.Helper()
 	editor, spec := editorOf(t, text, options...)
@@ -60,9 +60,9 @@ func apply(t fataler, before, text string, options ...any) (after string, edit p
 		t.Fatalf("in %q, the line %s: %v", result, reason, err)
 	}
 	if edit.Changed {
-		err := recalled.Undo(f, edit.Original, edit.Made)
-		if undone, _ := f.Bytes(); err != nil || strings.TrimRight(string(undone), "\r\n") != strings.TrimRight(before, "\r\n") {
-			t.Fatalf("undoing %q gives %q, not %q: %v", result, undone, before, err)
+		err := recalled.Revert(f, edit.Original, edit.Made)
+		if reverted, _ := f.Bytes(); err != nil || strings.TrimRight(string(reverted), "\r\n") != strings.TrimRight(before, "\r\n") {
+			t.Fatalf("reverting %q gives %q, not %q: %v", result, reverted, before, err)
 		}
 	}
 	return string(result), edit, nil

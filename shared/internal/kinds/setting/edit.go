@@ -144,7 +144,7 @@ func typeOf(value any) string {
 }
 
 // sharedBase lets an added key answer for the parents that were made for other
-// settings, so that whichever is undone last takes them away.
+// settings, so that whichever is reverted last takes them away.
 func (e editor) sharedBase(base structured.Base, f *part.File) structured.Base {
 	own := e.format.Identify(e.key)
 	for _, name := range slices.Sorted(maps.Keys(f.Made)) {
@@ -173,7 +173,7 @@ func (e editor) Remove(f *part.File) (part.Edit, error) {
 	return part.Edit{Changed: true, Detail: "removed"}, nil
 }
 
-func (e editor) Undo(f *part.File, original []byte, made string) error {
+func (e editor) Revert(f *part.File, original []byte, made string) error {
 	doc, err := e.document(f)
 	if err != nil {
 		return err

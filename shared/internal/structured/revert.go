@@ -36,7 +36,7 @@ func (b Base) Shared(key, otherKey Key, other Base) Base {
 	return b
 }
 
-// Retract undoes an addition. It removes the key, and the parents below base
+// Retract reverts an addition. It removes the key, and the parents below base
 // that hold nothing else, not even a comment.
 func (d *Document) Retract(key Key, base Base) error {
 	p, err := d.walkFlushed(key)
@@ -79,7 +79,7 @@ func (d *Document) dropIdleHeader(key Key) error {
 	return d.rewrite([]splice{d.removeStatement(table.statements[0])})
 }
 
-// Restore undoes a replacement, given its Change.Previous.
+// Restore reverts a replacement, given its Change.Previous.
 func (d *Document) Restore(key Key, previous string) error {
 	p, err := d.walkFlushed(key)
 	if err != nil || !p.found() {

@@ -32,9 +32,9 @@ func save(doc *text.Doc, concerned, going []*text.Line) []byte {
 	return []byte(strings.Join(lines, "\n"))
 }
 
-// Undo puts each removed line back beside its old neighbours, so that it stays
+// Revert puts each removed line back beside its old neighbours, so that it stays
 // in its own section.
-func (e editor) Undo(f *part.File, original []byte, made string) error {
+func (e editor) Revert(f *part.File, original []byte, made string) error {
 	s, err := e.search(f)
 	if err != nil {
 		return err
