@@ -146,6 +146,8 @@ func TestTwentyHostsAtOnce(t *testing.T) {
 		r := c.play(`
 - {name: own, copy: {content: "{{ inventory_hostname }}", dest: "{{ work }}/{{ inventory_hostname }}"}}
 - {name: delegated, shell: "echo {{ inventory_hostname }} >>{{ work }}/members", delegate_to: balancer}
+- {lineinfile: {path: "{{ work }}/served", line: "{{ inventory_hostname }} up", create: true}, delegate_to: balancer}
+- {lineinfile: {path: "{{ work }}/by Python", line: "{{ inventory_hostname }} up", create: true, validate: "true %s"}, delegate_to: balancer}
 `, "--forks", "20")
 		r.want("own", "changed")
 		r.want("delegated", "changed")
@@ -156,6 +158,12 @@ func TestTwentyHostsAtOnce(t *testing.T) {
 		if members, logins := strings.Count(c.Read("members"), "\n"), c.sshd.Connections(); members != 20 || logins != 21 {
 			t.Errorf("%d members and %d logins, want 20 and 21", members, logins)
 		}
+		for _, name := range []string{"served", "by Python"} {
+			if text := c.Read(name); strings.Count(text, "\n") != 20 {
+				t.Errorf("%s holds:\n%s", name, text)
+			}
+		}
+		c.MustRun("ensure", "drift", "--strict")
 		c.wantNothingLeft()
 	})
 }

@@ -113,6 +113,7 @@ func (t task) serveStandIn(ctx context.Context) (served bool) {
 
 // serve prints the engine's result, or returns why there is none.
 func (t task) serve(ctx context.Context, p payload) (declined string) {
+	takeTurn(p.module)
 	if declined := cmp.Or(t.NoEngine, p.unusual, unusualEnvironment()); declined != "" {
 		return declined
 	}
