@@ -71,7 +71,8 @@ func (t *task) commandLine() (shown any, argv []string, err error) {
 	line := t.text("_raw_params") + t.text("cmd")
 	list, _ := t.options["argv"].([]any)
 	byLine := strings.TrimSpace(line) != ""
-	if t.has("_raw_params") && t.has("cmd") || byLine == t.has("argv") {
+	isTwice := t.given["_raw_params"] && t.given["cmd"] || t.given["argv"] && (t.given["_raw_params"] || t.given["cmd"])
+	if isTwice || byLine == t.has("argv") {
 		return nil, nil, errors.New("the command is missing, or given twice")
 	}
 	if t.flag("_uses_shell") {

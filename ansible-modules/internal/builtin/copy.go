@@ -43,6 +43,9 @@ func (t *task) copyDestination() string {
 
 func runCopy(ctx context.Context, t *task) (result, error) {
 	if t.core >= core219 && !t.has("remote_src") {
+		if t.given["remote_src"] {
+			return nil, errors.New("remote_src is null")
+		}
 		t.options["remote_src"] = false
 	}
 	src, err := look(t.text("src"))

@@ -173,7 +173,7 @@ func (t *task) checkEditOptions(exclusive ...[2]string) error {
 		return errors.New("the state is unknown")
 	}
 	for _, pair := range exclusive {
-		if t.has(pair[0]) && t.has(pair[1]) || t.options[pair[0]] == "" || t.options[pair[1]] == "" {
+		if t.given[pair[0]] && t.given[pair[1]] || t.options[pair[0]] == "" || t.options[pair[1]] == "" {
 			return fmt.Errorf("%s or %s is empty, or both are given", pair[0], pair[1])
 		}
 	}

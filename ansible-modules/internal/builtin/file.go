@@ -43,9 +43,10 @@ func (t *task) settleFile() {
 }
 
 func runFile(ctx context.Context, t *task) (r result, err error) {
+	isNull := t.given["state"] && !t.has("state")
 	t.settleFile()
 	state := t.text("state")
-	if !t.has("path") || t.flag("recurse") && state != "directory" || t.has("src") != (state == "link") {
+	if isNull || !t.has("path") || t.flag("recurse") && state != "directory" || t.has("src") != (state == "link") {
 		return nil, errors.New("the options do not go together")
 	}
 	if t.has("_diff_peek") {

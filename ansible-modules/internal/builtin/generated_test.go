@@ -194,6 +194,15 @@ func (g generator) command() trial {
 	return c
 }
 
+// idle adds an option that says nothing, being null or its default, which Ansible may yet count as given.
+func (g generator) idle(c trial) trial {
+	o := pick(g, modules["ansible.builtin."+c.module].options...)
+	if _, given := c.args[o.name]; !given {
+		g.maybe(c.args, 2, o.name, nil, o.fallback)
+	}
+	return c
+}
+
 // For a longer search, add -trials 3000 -seed N.
 func TestGeneratedTasksEqualAnsibles(t *testing.T) {
 	eachCore(t, func(t *testing.T, o *oracle) {
@@ -202,7 +211,7 @@ func TestGeneratedTasksEqualAnsibles(t *testing.T) {
 			o.all, o.served, o.changed = 0, 0, 0
 			var c trial
 			for range *trials {
-				c = generate()
+				c = g.idle(generate())
 				o.run(c)
 			}
 			t.Logf("%s: served %d of %d, of which %d changed files", c.module, o.served, o.all, o.changed)

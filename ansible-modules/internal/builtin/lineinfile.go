@@ -17,7 +17,7 @@ var lineinfileOptions = slices.Concat(editOptions, []option{
 })
 
 func runLineinfile(ctx context.Context, t *task) (result, error) {
-	if err := t.checkEditOptions([2]string{"insertafter", "insertbefore"}, [2]string{"regexp", "search_string"}); err != nil {
+	if err := t.checkEditOptions([2]string{"insertafter", "insertbefore"}, [2]string{"regexp", "search_string"}, [2]string{"backrefs", "search_string"}); err != nil {
 		return nil, err
 	}
 	present, selects := t.text("state") == "present", t.has("regexp") || t.has("search_string")

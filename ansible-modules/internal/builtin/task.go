@@ -67,6 +67,8 @@ type task struct {
 	settings Settings
 	// options has every option of the module, as Ansible reports them under `invocation`.
 	options map[string]any
+	// given has the options that the task names. To Ansible, one that is null or false still excludes another.
+	given map[string]bool
 	// internal has Ansible's own keys, less their prefix.
 	internal           map[string]any
 	check, diff, noLog bool
@@ -97,6 +99,7 @@ func newTask(given Task) (*task, error) {
 // that cannot be served, as a task that Ansible runs is still recorded.
 func (t *task) readOptions(known []option) (err error) {
 	unknown := maps.Clone(t.options)
+	t.given = map[string]bool{}
 	for _, o := range known {
 		if o.since > t.core && t.core != 0 {
 			continue
@@ -110,7 +113,7 @@ func (t *task) readOptions(known []option) (err error) {
 			}
 			delete(unknown, name)
 		}
-		t.options[o.name] = o.fallback
+		t.options[o.name], t.given[o.name] = o.fallback, given > 0
 		if given == 0 {
 			continue
 		}

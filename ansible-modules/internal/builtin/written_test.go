@@ -113,6 +113,10 @@ func TestWhatCannotBeExactIsDeclined(t *testing.T) {
 	if unix.Setxattr("etc/fstab", "user.note", []byte("x"), 0) == nil {
 		wantDeclined(t, "lineinfile", edit, "extended attributes")
 	}
+	wantDeclined(t, "lineinfile", args{"path": "etc/fstab", "line": "x", "search_string": "a", "backrefs": false}, "both are given")
+	wantDeclined(t, "blockinfile", args{"path": "etc/fstab", "block": "x", "insertafter": "a", "insertbefore": nil}, "both are given")
+	wantDeclined(t, "command", args{"cmd": "true", "argv": nil}, "twice")
+	wantDeclined(t, "file", args{"path": "etc/fstab", "state": nil}, "do not go together")
 	t.Setenv("LC_ALL", "xx_XX.UTF-8")
 	wantDeclined(t, "command", shell("true"), "locale")
 	o.version = "2.18.1"
