@@ -41,6 +41,22 @@ func TestAnUnmodifiedPlayIsServedAndRecorded(t *testing.T) {
 	})
 }
 
+func TestBuiltinAndOwnTasksShareTheStateFileThatAVariableNames(t *testing.T) {
+	c := newController(t)
+	c.overSSH()
+	c.useSession()
+	c.play(`
+- vars: {ensure_state_file: "{{ work }}/chosen.json"}
+  block:
+    - copy: {content: x, dest: "{{ work }}/builtin"}
+    - ensure.core.file: {content: x, path: "{{ work }}/own"}
+    - ensure.core.file: {content: x, path: "{{ work }}/apart", state_file: "{{ work }}/other.json"}
+`)
+	if out := c.MustRun("ensure", "drift", "--state-file", "chosen.json"); !strings.Contains(out.Stdout+out.Stderr, "tracked=2 ") {
+		t.Errorf("drift says:\n%s", out)
+	}
+}
+
 func TestAPlayThatChangesNothingIsRecordedAsItsVariablesSay(t *testing.T) {
 	c := newController(t)
 	c.overSSH()

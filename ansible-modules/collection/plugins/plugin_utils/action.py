@@ -30,6 +30,13 @@ else:
 if constants.DEFAULT_TRANSPORT == "ensure.core.ssh":
     from . import preload  # noqa: F401
 
+# A play's builtin tasks and its ensure.core tasks keep one record.
+_SHARED_WITH_CONNECTION = {
+    "ensure_state_file": "ENSURE_STATE",
+    "ensure_lock_file": "LOCK_FILE",
+    "ensure_history": "ENSURE_HISTORY",
+}
+
 
 class EnsureAction(ActionBase):
     """A subclass names its module, and may add to `programs`."""
@@ -53,9 +60,12 @@ class EnsureAction(ActionBase):
 
     def setting(self, name: str, task_vars: dict[str, Any]) -> Any:
         """Returns a variable of the host that the task runs on, else the controller's upper-case one."""
+        return self._variable(name, task_vars, os.environ.get(name.upper()) or None)
+
+    def _variable(self, name: str, task_vars: dict[str, Any], default: object = None) -> Any:
         variables = task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, task_vars)
         if name not in variables:
-            return os.environ.get(name.upper()) or None
+            return default
         return self._templar.copy_with_new_env(available_variables=variables).template(variables[name])
 
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -65,7 +75,7 @@ class EnsureAction(ActionBase):
         try:
             args = self._arguments(sources)
             programs = self.programs(args, task_vars)
-            delivery = {"environment": self._environment(), "helpers": _file_names(programs[1:])}
+            delivery = {"environment": self._environment(task_vars), "helpers": _file_names(programs[1:])}
             exchange = Exchange(cache, programs, sources)
             result = (
                 exchange.start(args, delivery, self._job()) if self._task.async_val else exchange.run(args, delivery)
@@ -109,8 +119,11 @@ class EnsureAction(ActionBase):
         except AnsibleFileNotFound as error:
             raise AnsibleActionFail(f'option "source": {error}') from None
 
-    def _environment(self) -> dict[str, str]:
+    def _environment(self, task_vars: dict[str, Any]) -> dict[str, str]:
         environment = private.environment(self) if any(self._task.environment or ()) else {}
+        for variable, name in _SHARED_WITH_CONNECTION.items():
+            if value := self._variable(variable, task_vars):
+                environment[name] = value
         for name in ("ENSURE_LOCK_ID", "ENSURE_HISTORY"):
             if os.environ.get(name):
                 environment.setdefault(name, os.environ[name])
