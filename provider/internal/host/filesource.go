@@ -105,15 +105,15 @@ func (s fileSource) mayStore(ctx context.Context, host engine.Host, v tfvalue.Ob
 	if v.Flag("sensitive") {
 		return false
 	}
-	claims, secret := s.claimsAt(ctx, host, location{s.hosts.placeOf(v).Machine, seen.RealPath})
+	file := location{s.hosts.placeOf(v).Machine, seen.RealPath}
+	claims, secret := s.claimsAt(ctx, host, file)
 	claimedWhole := slices.ContainsFunc(claims, func(c state.Claim) bool { return c.Kind == "file" })
-	var why string
+	why := "It holds a write-only or sensitive value."
 	switch {
 	case secret:
-		why = "It holds a write-only or sensitive value."
 	case seen.Mode&0o044 == 0 && !claimedWhole && !v.Has("sensitive"):
 		why = "Only its owner may read it, so it may hold a secret. To store it all the same, set sensitive = false."
-	default:
+	case s.secrets.mayRead(file):
 		return true
 	}
 	diags.AddWarning("The content of "+seen.Path+" was not read", why+

@@ -47,8 +47,11 @@ func (r *hostResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		r.planDestroy(ctx, p.prior, p.rec, p.diags)
 		return
 	}
-	if r.isSecret(p.config) && p.prior != nil {
-		r.secrets.add(location{p.rec.Machine, p.prior.Text("id")})
+	if r.isSecret(p.config) && p.prior != nil && r.secrets.add(location{p.rec.Machine, p.prior.Text("id")}) && !r.inClear(p.prior) {
+		p.diags.AddError("A data source has read the secret in "+p.prior.Text("id"), "No record on the host told "+
+			"the data source ensure_file to leave the content out, and an apply would put it in Terraform's state. "+
+			"Read the file with the ephemeral resource ensure_file or, if you need no content, set sensitive = true on the data source.")
+		return
 	}
 
 	plan := maps.Clone(p.config)

@@ -23,8 +23,7 @@ type process struct {
 	// refreshed holds the tokens of the resources that were read, and adoptedNow
 	// those that were imported or moved. Both stay empty during an apply.
 	refreshed, adoptedNow set[string]
-	// secrets holds the files that a resource writes a secret to.
-	secrets set[location]
+	secrets               secrets
 }
 
 // A location is a path with no symlink in it, on a machine.

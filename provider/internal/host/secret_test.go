@@ -134,6 +134,19 @@ func (l lab) wantNowhere(secret string, printed ...testlab.Output) {
 	}
 }
 
+func TestAPlanFailsIfADataSourceHasReadAnUnrecordedSecret(t *testing.T) {
+	l := withTerraform(t)
+	l.Write("f", "user app\n")
+	l.config(`
+variable "secret" { ephemeral = true }
+provider "ensure" { record = false }
+data "ensure_file" "d" { path = "@/f" }
+resource "ensure_line" "s" {; path = data.ensure_file.d.id; line_wo = "password ${var.secret}"; }`)
+	l.Setenv("TF_VAR_secret", "MARKER")
+	l.Plan("-out=tfplan")
+	l.wantNowhere("MARKER", l.Apply("tfplan"), l.wantFailure("apply", "A data source has read the secret in @/f"))
+}
+
 func TestASecretStaysOutWhenThereIsNoRecord(t *testing.T) {
 	l := withTerraform(t)
 	l.config(`

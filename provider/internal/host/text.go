@@ -61,7 +61,7 @@ func (p *process) claimsAt(ctx context.Context, host engine.Host, at location) (
 	for _, entry := range entries {
 		claims = append(claims, entry.Claims...)
 	}
-	return claims, p.secrets.has(at) || slices.ContainsFunc(claims, func(c state.Claim) bool { return c.Sensitive })
+	return claims, p.secrets.held.has(at) || slices.ContainsFunc(claims, func(c state.Claim) bool { return c.Sensitive })
 }
 
 // copyText puts the disk's text where the state has text in clear, which gives
