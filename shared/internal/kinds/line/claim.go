@@ -64,17 +64,27 @@ func (e editor) claimKey() string {
 		return cmp.Or(e.Key, e.Regexp)
 	case name == "" || e.guess.repeats || e.State == kind.Absent:
 		return digest.Hide(e.text)
-	case e.Sensitive || name == strings.Trim(e.text, text.Blank) || !utf8.ValidString(name):
+	case e.Sensitive || e.keyMayBeSecret() || !utf8.ValidString(name):
 		return digest.Hide(name)
 	default:
 		return name
 	}
 }
 
+// keyMayBeSecret reports whether the guessed key is more than a name: all of the
+// line, a row of fields such as .pgpass has, or base64 less its padding.
+func (e editor) keyMayBeSecret() bool {
+	const shortestToken = 16
+	name := e.guess.name
+	rest := strings.TrimPrefix(strings.Trim(e.text, text.Blank), name)
+	isRow := strings.Count(firstWord(name), ":") >= 2
+	isToken := rest == "==" || rest == "=" && len(name)%4 == 3 && len(name) >= shortestToken && name != strings.ToUpper(name)
+	return name != "" && (rest == "" || isRow || isToken)
+}
+
 // Label implements part.Labeller. Nobody need have called a line secret for it to
 // hold one, so in a private file, or with no white space, it shows only the start.
 func (e editor) Label(private bool) string {
-	const most = 60
 	line := strings.ToValidUTF8(strings.Trim(e.text, text.Blank), "?")
 	words := strings.Fields(line)
 	keyType := slices.IndexFunc(words, isSSHKeyType)
@@ -85,17 +95,27 @@ func (e editor) Label(private bool) string {
 		// A public key is known by its comment, or by its end.
 		blob := words[keyType+1]
 		line = strings.Join(slices.Concat([]string{words[keyType], "…" + blob[max(len(blob)-8, 0):]}, words[keyType+2:]), " ")
-	case private || len(words) == 1:
-		start := []rune(line)
-		if end := slices.IndexFunc(start, func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '=' }); end >= 0 {
-			return string(start[:min(end+1, most)]) + "…"
-		}
-		return string(start[:min(len(start)/2, 8)]) + "…"
+	case private || len(words) == 1 || e.keyMayBeSecret():
+		return startOf([]rune(strings.TrimRight(line, "=")), private) + "…"
 	}
-	if runes := []rune(line); len(runes) > most {
-		return string(runes[:most]) + "…"
+	if runes := []rune(line); len(runes) > maxLabel {
+		return string(runes[:maxLabel]) + "…"
 	}
 	return line
+}
+
+const maxLabel = 60
+
+// startOf returns a line's first field or, if it has only one, a little of that.
+func startOf(line []rune, private bool) string {
+	end := slices.IndexFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '=' })
+	switch {
+	case end >= 0:
+		return string(line[:min(end+1, maxLabel)])
+	case private:
+		return string(line[:min(len(line)/4, 3)])
+	}
+	return string(line[:min(len(line)/2, 8)])
 }
 
 // ofClaim returns a spec with a claim's options, and no line. It quotes no text.

@@ -141,7 +141,7 @@ func (e editor) selector(s search) string {
 	switch {
 	case e.Regexp != "":
 		return "regexp"
-	case s.secret || e.guess.name == e.text:
+	case s.secret || e.keyMayBeSecret():
 		return "the key"
 	}
 	return fmt.Sprintf("the key %q", e.Key+e.guess.name)

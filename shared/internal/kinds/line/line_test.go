@@ -207,7 +207,12 @@ func TestALineWithNoKeyIsRecognisable(t *testing.T) {
 		{"Port 22", "", ""},
 		{"nameserver 192.0.2.1", "nameserver 192.0.2.1", "nameserver …"},
 		{"db:5432:app:SECRET", "db:…", "db:…"},
-		{"SECRET", "SEC…", "SEC…"},
+		{"SECRET", "SEC…", "S…"},
+		{"db:5432:app:SECRET==", "db:…", "db:…"},
+		{"db:5432:app:SECRET two", "db:…", "db:…"},
+		{"c2VjcmV0U0VDUkVUcw==", "c2VjcmV0…", "c2V…"},
+		{"c2VjcmV0U0VDUkVUc2U=", "c2VjcmV0…", "c2V…"},
+		{"ExecStop=", "", ""},
 		{"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 ana@laptop", "ssh-ed25519 …ZDI1NTE5 ana@laptop", "ssh-ed25519 …ZDI1NTE5 ana@laptop"},
 	} {
 		e, _ := editorOf(t, c.line)
