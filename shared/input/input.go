@@ -20,9 +20,21 @@ var ErrTooLarge = errors.New("larger than the limit")
 // Text returns data without its byte order mark, and as UTF-8 if the mark is
 // that of UTF-16. All other bytes stay as they are, valid or not.
 func Text(data []byte) []byte {
-	// These decoders replace what they cannot read, and never fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, _ := transform.Append(decoder(), make([]byte, 0, len(data)), data)
 	return text
+}
+
+// decoder replaces what it cannot read, and never fails.
+func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// ReadText is [Text] of [ReadFile], in the memory of one copy.
+func ReadText(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadSized(transform.NewReader(file, decoder()), path, knownSize(file), limit)
 }
 
 // ReadFile is [Read] for the file at path, which may be a pipe or a device.

@@ -25,15 +25,9 @@ type Loader struct {
 	Lint bool
 }
 
-// ReadFile returns the text of a file as UTF-8 with no byte order mark.
-func ReadFile(path string, limit int64) ([]byte, error) {
-	data, err := input.ReadFile(path, limit)
-	return input.Text(data), err
-}
-
-// Read is ReadFile for a file that may be a vault.
+// Read returns the text of a file that may be a vault.
 func (l *Loader) Read(path string) ([]byte, model.Origin, error) {
-	data, err := ReadFile(path, MaxSize)
+	data, err := input.ReadText(path, MaxSize)
 	file := model.Origin{File: path, Encrypted: isVault(data)}
 	if file.Encrypted {
 		data, err = l.Keyring.Decrypt(data)

@@ -43,11 +43,11 @@ func SplitLimit(pattern string) ([]string, error) {
 			terms = append(terms, term)
 			continue
 		}
-		text, err := input.ReadFile(path, maxLimitFile)
+		text, err := input.ReadText(path, maxLimitFile)
 		if err != nil {
 			return nil, fmt.Errorf("--limit: %w", err)
 		}
-		lines := trimTerms(strings.Split(string(input.Text(text)), "\n"))
+		lines := trimTerms(strings.Split(string(text), "\n"))
 		if len(lines) == 0 {
 			return nil, fmt.Errorf("--limit: %s is empty; expected a host or pattern on each line", path)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/model"
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/terraform"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/yaml11"
 )
 
@@ -36,7 +37,7 @@ func isConfig(path string) bool { return strings.HasSuffix(path, ConfigName) }
 
 // readConfig returns the sources that a config lists. Their paths are relative to its folder.
 func readConfig(path string) ([]listedSource, error) {
-	data, err := document.ReadFile(path, document.MaxSettingsSize)
+	data, err := input.ReadText(path, document.MaxSettingsSize)
 	if err != nil {
 		return nil, err
 	}

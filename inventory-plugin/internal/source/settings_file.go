@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // findSettingsFile returns the first of the places where Ansible looks that has a file, or "".
@@ -41,7 +42,7 @@ func readSettingsFile(path string) (settingsFile, error) {
 	if path == "" {
 		return f, nil
 	}
-	data, err := document.ReadFile(path, document.MaxSettingsSize)
+	data, err := input.ReadText(path, document.MaxSettingsSize)
 	section, key, keyIndent := "", "", 0
 	for line := range strings.Lines(string(data)) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))

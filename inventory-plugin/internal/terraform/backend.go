@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclparse"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 // backend is a backend's type, and the settings that say where a local one keeps its state. The zero backend is none.
@@ -35,7 +36,7 @@ func (p Project) localFile(dataDir, workspace string) (string, error) {
 		Backend backend `json:"backend"`
 	}
 	path := filepath.Join(dataDir, "terraform.tfstate")
-	data, err := document.ReadFile(path, document.MaxSize)
+	data, err := input.ReadText(path, document.MaxSize)
 	if err == nil {
 		err = json.Unmarshal(data, &settings)
 	}
@@ -73,7 +74,7 @@ func (p Project) configuredBackend() (backend, error) {
 		if strings.HasPrefix(name, ".") { // hidden from Terraform too, as are an editor's locks
 			continue
 		}
-		text, err := document.ReadFile(filepath.Join(p.Dir, name), document.MaxSize)
+		text, err := input.ReadText(filepath.Join(p.Dir, name), document.MaxSize)
 		if err != nil {
 			return backend{}, err
 		}

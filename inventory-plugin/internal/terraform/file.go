@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 const retryInterval = 50 * time.Millisecond
@@ -18,7 +19,7 @@ const retryInterval = 50 * time.Millisecond
 // read again for as long as Terraform holds its lock and ctx allows.
 func ReadState(ctx context.Context, path string) (*State, error) {
 	for lastTry := false; ; {
-		data, err := document.ReadFile(path, document.MaxSize)
+		data, err := input.ReadText(path, document.MaxSize)
 		if err != nil {
 			return nil, err
 		}

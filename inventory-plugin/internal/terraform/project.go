@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/ensure-suite/terraform-provider-ensure/inventory-plugin/internal/document"
+	"github.com/ensure-suite/terraform-provider-ensure/shared/input"
 )
 
 const defaultWorkspace = "default"
@@ -46,7 +47,7 @@ func filesEndingIn(dir string, endings ...string) (names []string) {
 // workspace stays as it is.
 func (p Project) Read(ctx context.Context) (*State, error) {
 	dataDir := p.resolve(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
-	selected, err := document.ReadFile(filepath.Join(dataDir, "environment"), document.MaxSettingsSize)
+	selected, err := input.ReadText(filepath.Join(dataDir, "environment"), document.MaxSettingsSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // it is absent in the default workspace
 		return nil, err
 	}
@@ -105,7 +106,7 @@ func (p Project) pull(ctx context.Context, workspace string) ([]byte, error) {
 func (p Project) guessCommand() string {
 	_, noTerraform := exec.LookPath("terraform")
 	_, noTofu := exec.LookPath("tofu")
-	lockFile, _ := document.ReadFile(p.resolve(".terraform.lock.hcl"), document.MaxSettingsSize) // absent when there is no provider
+	lockFile, _ := input.ReadText(p.resolve(".terraform.lock.hcl"), document.MaxSettingsSize) // absent when there is no provider
 	forTofu := len(filesEndingIn(p.Dir, ".tofu", ".tofu.json")) > 0 || bytes.Contains(lockFile, []byte("tofu init"))
 	if noTofu == nil && (forTofu || noTerraform != nil) {
 		return "tofu"
