@@ -72,7 +72,11 @@ func (d *Document) Bytes() ([]byte, error) {
 	if err := d.flush(); err != nil {
 		return nil, err
 	}
-	return []byte(d.bom + d.stored()), nil
+	content := []byte(d.bom + d.stored())
+	if len(content) > MaxSize {
+		return nil, fmt.Errorf("the edit would take the file past the limit of %d MiB, and could then never be undone", MaxSize>>20)
+	}
+	return content, nil
 }
 
 // Reparses says that after Bytes, the Document is what Parse makes of them.

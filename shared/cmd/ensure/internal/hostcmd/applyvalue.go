@@ -95,15 +95,15 @@ func (f *applyFile) convert(node *yaml11.Node, scalar func(*yaml11.Node) (any, e
 		}
 		return entries, nil
 	}
+	if isMissing(node) {
+		return nil, f.errorAt(node, "an entry has no value; give it one, such as null, or quote text that holds a comma")
+	}
 	return scalar(node)
 }
 
 // writtenScalar gives a scalar as its source text.
 func (f *applyFile) writtenScalar(node *yaml11.Node) (any, error) {
-	switch {
-	case isMissing(node):
-		return nil, f.errorAt(node, "an entry has no value; give it one, or quote text that holds a comma")
-	case node.Kind == yaml11.Null:
+	if node.Kind == yaml11.Null {
 		return nil, nil
 	}
 	return node.Text, nil

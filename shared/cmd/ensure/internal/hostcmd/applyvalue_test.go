@@ -50,11 +50,12 @@ func TestAModeConvertedToBase10IsNeverTakenForItsDigits(t *testing.T) {
 
 func TestRefusalsInAnApplyFile(t *testing.T) {
 	for resource, want := range map[string]string{
-		"{kind: dir, path: d, mode: 416}":                `416 could mean "0416" or, read in base 10, "0640"`,
-		"{kind: line, path: f, line: a ro,owner}":        `option "owner": has no value`,
-		"{kind: line, path: f, line: a, owner: }":        `option "owner": has no value`,
-		"{kind: plugin, path: f, flags: ro,noexec}":      "an unknown key has no value",
-		"{kind: plugin, path: f, options: {flags: a,b}}": "an entry has no value",
+		"{kind: dir, path: d, mode: 416}":                   `416 could mean "0416" or, read in base 10, "0640"`,
+		"{kind: line, path: f, line: a ro,owner}":           `option "owner": has no value`,
+		"{kind: line, path: f, line: a, owner: }":           `option "owner": has no value`,
+		"{kind: setting, path: f, key: k, value: {o: a,b}}": "an entry has no value",
+		"{kind: plugin, path: f, flags: ro,noexec}":         "an unknown key has no value",
+		"{kind: plugin, path: f, options: {flags: a,b}}":    "an entry has no value",
 	} {
 		if _, err := readResource(resource); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", resource, err, want)
