@@ -64,11 +64,19 @@ func BenchmarkManyLines(b *testing.B) {
 
 	few, resetFew := manyLines(b, 0, 1000, false)
 	many, resetMany := manyLines(b, 0, 10_000, false)
+	drifted := func(name string, args ...string) contender {
+		c := run(name, many, func() { many.Write("app.conf", strings.ReplaceAll(many.Read("app.conf"), "\n", "x\n")) }, args...)
+		c.exit = 3
+		return c
+	}
 	race{workload: "Line claims on one file", contenders: []contender{
 		run("1,000, first run", few, resetFew, "apply", "lines.yml"),
 		run("10,000, first run", many, resetMany, "apply", "lines.yml"),
 		run("10,000, planned again", many, nil, "apply", "lines.yml", "--check"),
 		run("10,000, and one more line", many, nil, "line", "app.conf", "more = 1"),
 		run("10,000, drift", many, nil, "drift"),
+		drifted("10,000, all edited, drift", "drift"),
+		drifted("10,000, all edited, planned again", "apply", "lines.yml", "--check"),
+		drifted("10,000, all edited, repair planned", "repair", "--check"),
 	}}.run(b)
 }

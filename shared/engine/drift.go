@@ -49,11 +49,7 @@ func (e *Engine) driftOfFiles(ctx context.Context, query drift.Query) (report dr
 		return report, err
 	}
 
-	query.Paths = nil
-	for _, finding := range report.Entries {
-		query.Paths = append(query.Paths, claimedAt(recorded, finding))
-	}
-	query.Paths = slices.Compact(slices.Sorted(slices.Values(query.Paths)))
+	query.Paths = claimedAt(recorded, report.Entries)
 	confirmed, err := e.confirmDrift(ctx, own, query)
 	confirmed.Tracked, confirmed.Unmatched = report.Tracked, report.Unmatched
 	return confirmed, err
@@ -96,18 +92,27 @@ func (e *Engine) confirmDrift(ctx context.Context, own *store, query drift.Query
 	return report, err
 }
 
-// claimedAt returns the path whose claim gave a finding. What a tree should not
+// claimedAt returns the paths whose claims gave findings. What a tree should not
 // have, or a recursion finds, is claimed at a directory above.
-func claimedAt(recorded *state.File, finding drift.Entry) string {
-	gave := func(c state.Claim) bool { return claim.Gave(c, finding.Manager, finding.Kind, finding.Key) }
-	for path := finding.Path; ; path = filepath.Dir(path) {
-		if slices.ContainsFunc(claim.On(recorded, path), gave) {
-			return path
-		}
-		if path == "/" {
-			return finding.Path
+func claimedAt(recorded *state.File, findings []drift.Entry) (paths []string) {
+	mentions := map[string]map[claim.Mention]bool{}
+	pathOf := func(f drift.Entry) string {
+		for path := f.Path; ; path = filepath.Dir(path) {
+			if mentions[path] == nil {
+				mentions[path] = claim.Mentions(claim.On(recorded, path))
+			}
+			if mentions[path][claim.Mention{Manager: f.Manager, Kind: f.Kind, Key: f.Key}] {
+				return path
+			}
+			if path == "/" {
+				return f.Path
+			}
 		}
 	}
+	for _, f := range findings {
+		paths = append(paths, pathOf(f))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
 // Verify implements Host.

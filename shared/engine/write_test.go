@@ -159,6 +159,33 @@ func TestValidateSeesTheCandidate(t *testing.T) {
 	r.apply(file("a b;c", "good", "validate", "grep -q good %s"))
 }
 
+func TestValidateSeesTheExtensionOfASymlink(t *testing.T) {
+	r := newRig(t)
+	r.Write("real", "old")
+	r.must(os.Symlink("real", r.Path("main.tf")))
+	r.apply(file("main.tf", "a", "validate", `sh -c 'test ${0##*/} = real.tf' %s`))
+	r.apply(file("real.tf", "other", "validate", "grep -q other %s"), file("main.tf", "b", "validate", "grep -q b %s"))
+	r.wantFile("real", "b")
+	r.wantFile("real.tf", "other")
+}
+
+func TestASecretIsOneUnderEachOfItsHardLinks(t *testing.T) {
+	r := newRig(t)
+	r.apply(file("secret", "password MARKER\n", "sensitive", true))
+	r.must(os.Link(r.Path("secret"), r.Path("twin")))
+	for _, s := range []spec{of("file", "copy", "source", "twin"), line("twin", "more", "in_place", true)} {
+		if report, err := r.try(s); err != nil || strings.Contains(fmt.Sprint(report), "MARKER") {
+			t.Errorf("%v gives %v, %v", s, report, err)
+		}
+	}
+}
+
+func TestASettingCannotTakeAFilePastItsBound(t *testing.T) {
+	r := newRig(t)
+	r.Write("f.ini", "a = "+strings.Repeat("x", 32<<20-8)+"\n")
+	_ = r.refuse("past the limit of 32 MiB", of("setting", "f.ini", "key", "key", "value", "value"))
+}
+
 func TestAnEditDuringTheWriteIsNotLost(t *testing.T) {
 	r := newRig(t)
 	path := r.Write("f", "a\n")

@@ -121,10 +121,20 @@ func On(recorded *state.File, path string) []state.Claim {
 	return nil
 }
 
-// Gave reports whether a finding that names this manager, kind and key came from c.
-func Gave(c state.Claim, manager, kind, key string) bool {
-	return c.Manager == manager && c.Kind == kind && ShownKey(c) == key
+// A Mention is how a finding of drift names the claim that gave it.
+type Mention struct{ Manager, Kind, Key string }
+
+// Mentions returns the claims' mentions.
+func Mentions(claims []state.Claim) map[Mention]bool {
+	mentions := map[Mention]bool{}
+	for _, c := range claims {
+		mentions[MentionOf(c)] = true
+	}
+	return mentions
 }
+
+// MentionOf returns a claim's mention.
+func MentionOf(c state.Claim) Mention { return Mention{c.Manager, c.Kind, ShownKey(c)} }
 
 // IsPresent reports whether a claim is about something that must be there.
 func IsPresent(c state.Claim) bool { return !c.Absent }

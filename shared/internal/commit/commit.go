@@ -26,7 +26,9 @@ import (
 type Change struct {
 	*view.Node
 	// Validate holds the command lines that must accept a new version.
-	Validate                   []string
+	Validate []string
+	// Extension is that of the symlink through which it was named, if it was.
+	Extension                  string
 	Backup, InPlace, Sensitive bool
 	// Perm and Asked are for a new path: what it is created with, and what is
 	// then set exactly. The kernel chooses the rest.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ func (b Batch) validate(ctx context.Context) error {
 				return err
 			}
 		}
-		checked, candidates[c] = append(checked, c), filepath.Join(checkDirs[at], filepath.Base(c.Path))
+		checked, candidates[c] = append(checked, c), filepath.Join(checkDirs[at], b.candidateName(c))
 		if err := fsys.Rename(c.step.hidden(tempSuffix), candidates[c]); err != nil {
 			return err
 		}
@@ -75,6 +76,16 @@ func (b Batch) validate(ctx context.Context) error {
 		err = errors.Join(err, fsys.RemoveAll(checkDir))
 	}
 	return err
+}
+
+// candidateName adds the extension of the symlink by which a file was named, if
+// that takes no neighbour's name.
+func (b Batch) candidateName(c *Change) string {
+	path := c.Path + c.Extension
+	if c.Extension == "" || c.Extension == filepath.Ext(c.Path) || fsys.Exists(path) || slices.ContainsFunc(b, func(other *Change) bool { return other.Path == path }) {
+		path = c.Path
+	}
+	return filepath.Base(path)
 }
 
 // validate splits the command before it puts the path in, so that no path can

@@ -45,10 +45,10 @@ func (p *planner) reviewClaims(t *target) *Fault {
 	if len(t.claims) == 0 {
 		return nil
 	}
-	bySubject := claim.Index[*step]{}
+	t.bySubject = claim.Index[*step]{}
 	var removals []*step
 	for _, s := range t.steps {
-		bySubject.Add(s.claim, s)
+		t.bySubject.Add(s.claim, s)
 		if s.removesPath() {
 			removals = append(removals, s)
 		}
@@ -59,7 +59,7 @@ func (p *planner) reviewClaims(t *target) *Fault {
 		if fault := p.stopped(); fault != nil {
 			return fault
 		}
-		own := slices.DeleteFunc(append(bySubject.Find(old), removals...), func(s *step) bool { return s.claim.Manager != old.Manager })
+		own := slices.DeleteFunc(append(t.bySubject.Find(old), removals...), func(s *step) bool { return s.claim.Manager != old.Manager })
 		if slices.ContainsFunc(own, func(s *step) bool { return s.renews(old) }) && (!old.Absent || p.kinds.Holds(old, t.After)) {
 			kept = append(kept, old)
 			continue

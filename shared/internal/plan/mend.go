@@ -128,7 +128,7 @@ func (p *planner) recallEditor(t *target, c state.Claim, past Past) (part.Editor
 func (p *planner) mendFromAbove(t *target, f drift.Entry) error {
 	for dir := t.Parent; dir != nil; dir = dir.Parent {
 		claims := claim.On(p.State, dir.Path)
-		at := slices.IndexFunc(claims, gave(f))
+		at := slices.IndexFunc(claims, func(c state.Claim) bool { return claim.MentionOf(c) == mentionIn(f) })
 		if at < 0 {
 			continue
 		}

@@ -23,6 +23,18 @@ type Past struct {
 	Validate string
 }
 
+// remembering returns a past that reads and parses each text once, however many claims ask for it.
+func (past Past) remembering() Past {
+	read, texts := past.Text, map[string]*view.Content{}
+	past.Text = func(digest string) *view.Content {
+		if _, known := texts[digest]; !known {
+			texts[digest] = read(digest)
+		}
+		return texts[digest]
+	}
+	return past
+}
+
 var errNoText = errors.New("its text was not kept")
 
 // wasValidated reports whether a file ends with bytes that it has been given under validate.

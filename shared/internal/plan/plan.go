@@ -109,8 +109,8 @@ type planner struct {
 	targets    map[*view.Node]*target
 	// order holds the targets as they were first met.
 	order []*target
-	// names is made when the first hard link changes.
-	names *hardLinks
+	// These are made when the first hard link is met.
+	requested, recorded hardLinks
 }
 
 func newPlanner(ctx context.Context, host Host, instance *Instance, resources int) *planner {

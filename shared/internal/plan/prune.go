@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -30,7 +31,7 @@ func Prune(ctx context.Context, host Host, resources []Resource, manager string,
 		p.leftovers[named.Of(c.Path, c.Claim)] = true
 	}
 	for _, c := range slices.Backward(leftovers) {
-		if err := p.revertLeftover(c); err != nil {
+		if err := cmp.Or(p.revertLeftover(c), context.Cause(ctx)); err != nil {
 			return nil, []Fault{{len(resources), err}}
 		}
 	}

@@ -34,15 +34,16 @@ func Repair(ctx context.Context, host Host, findings []drift.Entry, past Past) (
 
 func (p *planner) repairPath(findings []drift.Entry, past Past) {
 	var reasons []string
+	said := map[string]bool{}
 	for _, f := range findings {
-		if !slices.Contains(reasons, f.Reason) {
-			reasons = append(reasons, f.Reason)
+		if !said[f.Reason] {
+			reasons, said[f.Reason] = append(reasons, f.Reason), true
 		}
 	}
 	outcome := Outcome{Kind: findings[0].Kind, RealPath: findings[0].Path, Detail: strings.Join(reasons, "; ")}
-	undo := p.checkpoint()
-	if err := p.mend(findings, past); err != nil {
-		undo()
+	giveUp := p.checkpoint()
+	if err := p.mend(findings, past.remembering()); err != nil {
+		giveUp()
 		outcome.Failure = err
 	}
 	outcome.Changed = outcome.Failure == nil
@@ -74,31 +75,33 @@ func (p *planner) mend(findings []drift.Entry, past Past) error {
 	// The whole comes before its parts, and those before the attributes.
 	claims := slices.Clone(t.claims)
 	slices.SortStableFunc(claims, func(a, b state.Claim) int { return rank(a) - rank(b) })
-	var mended []state.Claim
+	own, found := claim.Mentions(claims), map[claim.Mention]bool{}
 	for _, f := range findings {
 		if f.Status == drift.Unchecked {
 			return errors.New("it could not be checked")
 		}
-		if !slices.ContainsFunc(claims, gave(f)) {
+		found[mentionIn(f)] = true
+		if !own[mentionIn(f)] {
 			if err := p.mendFromAbove(t, f); err != nil {
 				return err
 			}
 		}
 	}
+	mended := claim.Index[string]{} // their managers
 	for _, c := range claims {
-		if claim.IsInherited(c) || !slices.ContainsFunc(findings, func(f drift.Entry) bool { return gave(f)(c) }) {
+		if claim.IsInherited(c) || !found[claim.MentionOf(c)] {
 			continue
 		}
 		if err := p.mendClaim(t, c, past); err != nil {
 			return err
 		}
-		mended = append(mended, c)
+		mended.Add(c, c.Manager)
 	}
 	if err := t.closeDraft(); err != nil {
 		return err
 	}
 	for _, c := range claims {
-		isMended := slices.ContainsFunc(mended, func(m state.Claim) bool { return m.Manager == c.Manager && claim.SameSubject(m, c) })
+		isMended := slices.Contains(mended.Find(c), c.Manager)
 		if (isMended || p.holdsAll(c, t.Before)) && !p.holdsAll(c, t.After) {
 			return fmt.Errorf("%s's claim on the %s would not hold afterwards", c.Manager, claim.Describe(c))
 		}
@@ -106,8 +109,8 @@ func (p *planner) mend(findings []drift.Entry, past Past) error {
 	return t.needValidator(past, t.wasValidated(past))
 }
 
-func gave(f drift.Entry) func(state.Claim) bool {
-	return func(c state.Claim) bool { return claim.Gave(c, f.Manager, f.Kind, f.Key) }
+func mentionIn(f drift.Entry) claim.Mention {
+	return claim.Mention{Manager: f.Manager, Kind: f.Kind, Key: f.Key}
 }
 
 func rank(c state.Claim) int {

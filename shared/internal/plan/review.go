@@ -140,17 +140,22 @@ func (p *planner) reviewUnchecked(t *target, old state.Claim, cause error) (*ste
 // conflictingStep returns a step that wants another value for what old claims,
 // or by which its manager now wants none.
 func (t *target) conflictingStep(old state.Claim) *step {
-	for _, s := range t.steps {
-		switch {
-		case s.wanted() && old.Absent && (claim.IsWhole(old) || claim.SameSubject(s.claim, old)):
-			return s
-		case s.wanted() && !old.Absent && claim.Differ(s.claim, old):
-			return s
-		case (s.wanted() || s.state == kind.Absent && s.claim.Manager == old.Manager && !old.Absent) && s.overlaps(old):
-			return s
+	for _, steps := range [][]*step{t.bySubject.Find(old), t.steps} { // the likely ones first
+		if at := slices.IndexFunc(steps, func(s *step) bool { return s.conflictsWith(old) }); at >= 0 {
+			return steps[at]
 		}
 	}
 	return nil
+}
+
+func (s *step) conflictsWith(old state.Claim) bool {
+	switch {
+	case s.wanted() && old.Absent && (claim.IsWhole(old) || claim.SameSubject(s.claim, old)):
+		return true
+	case s.wanted() && !old.Absent && claim.Differ(s.claim, old):
+		return true
+	}
+	return (s.wanted() || s.state == kind.Absent && s.claim.Manager == old.Manager && !old.Absent) && s.overlaps(old)
 }
 
 func (s *step) overlaps(old state.Claim) bool {

@@ -39,6 +39,7 @@ func (p *planner) run(s *step) error {
 		t.touchedBy(s.index)
 	}
 	t.writeWith(s.Write)
+	t.Extension = cmp.Or(t.Extension, filepath.Ext(s.claim.Via))
 	if s.claim.Sensitive && s.wanted() && s.rewrote() && s.claim.Mode == "" && t.After.Type == fsys.File && t.After.IsPublic() {
 		p.warn("%s is sensitive, but %w", t.Path, option.Advice("anyone may read it; set {mode}"))
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"path"
 
-	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/claim"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/glob"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/perm"
 	"github.com/ensure-suite/terraform-provider-ensure/shared/internal/view"
@@ -21,7 +20,7 @@ func (p *planner) copyFrom(s *step, r *Resource, file source.File) {
 	s.claim.Sensitive = s.claim.Sensitive || file.Sensitive
 	if r.LocalSource != "" {
 		if node, err := p.Disk.Follow(path.Join(r.LocalSource, file.Name)); err == nil {
-			s.claim.Sensitive = s.claim.Sensitive || claim.AnySensitive(p.State.Get(node.Path))
+			s.claim.Sensitive = s.claim.Sensitive || p.isSecret(node)
 		}
 	}
 }

@@ -18,6 +18,8 @@ import (
 type target struct {
 	commit.Change
 	steps []*step
+	// bySubject indexes the steps, once all have run.
+	bySubject claim.Index[*step]
 	// claims starts as a copy of the recorded ones.
 	claims   []state.Claim
 	recorded *state.Entry
@@ -33,9 +35,7 @@ func (p *planner) target(node *view.Node) *target {
 	}
 	t := &target{recorded: p.State.Get(node.Path), firstWriter: -1}
 	t.Node, t.Asked = node, fsys.Attrs{Mode: fsys.Leave, UID: fsys.Leave, GID: fsys.Leave}
-	if t.recorded != nil {
-		t.claims, t.Sensitive = slices.Clone(t.recorded.Claims), claim.AnySensitive(t.recorded)
-	}
+	t.claims, t.Sensitive = slices.Clone(t.recordedClaims()), p.isSecret(node)
 	p.targets[node], p.order = t, append(p.order, t)
 	return t
 }

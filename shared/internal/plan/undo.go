@@ -92,9 +92,9 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 		}
 	}
 	// Only a claim that the run did not make can be in the way.
+	recorded, later := claimSet(t.recordedClaims()), claimSet(laterClaims(past.Sides[path], changes[0]))
 	for _, c := range t.claims {
-		wasThere := slices.ContainsFunc(t.recordedClaims(), func(r state.Claim) bool { return history.Equal(r, c) })
-		if wasThere && p.holdsAll(c, t.Before) && !p.holdsAll(c, t.After) && isLaterClaim(c, past.Sides[path], changes[0]) {
+		if recorded(c) && later(c) && p.holdsAll(c, t.Before) && !p.holdsAll(c, t.After) {
 			return nil, fmt.Errorf("that would break %s's later claim on the %s", c.Manager, claim.Describe(c))
 		}
 	}
@@ -113,18 +113,26 @@ func (p *planner) undoChanges(path string, changes []history.Change, past Past) 
 	return t, nil
 }
 
-// isLaterClaim reports whether a write after the undone one made the claim. One
-// that was there before may break again, as when a repair is undone.
-func isLaterClaim(c state.Claim, sides []history.Side, undone history.Change) bool {
+// laterClaims returns those that writes after the undone one made. One that was
+// there before may break again, as when a repair is undone.
+func laterClaims(sides []history.Side, undone history.Change) (claims []state.Claim) {
 	for _, side := range sides {
-		if side.Serial <= undone.After.Serial {
-			break
-		}
-		if slices.ContainsFunc(side.Claims, func(added state.Claim) bool { return history.Equal(added, c) }) {
-			return true
+		if side.Serial > undone.After.Serial {
+			claims = append(claims, side.Claims...)
 		}
 	}
-	return false
+	return claims
+}
+
+// claimSet returns a test for being equal to one of the claims.
+func claimSet(claims []state.Claim) func(state.Claim) bool {
+	index := claim.Index[state.Claim]{}
+	for _, c := range claims {
+		index.Add(c, c)
+	}
+	return func(c state.Claim) bool {
+		return slices.ContainsFunc(index.Find(c), func(other state.Claim) bool { return history.Equal(other, c) })
+	}
 }
 
 var errChangedSince = errors.New("it has been changed since, in a way that cannot be kept")

@@ -20,7 +20,7 @@ type holder struct {
 
 func (h holder) String() string {
 	name, _ := os.ReadFile("/proc/" + h.pid + "/comm")
-	return fmt.Sprintf("%s (pid %s)", cmp.Or(strings.TrimSpace(string(name)), "a child of a process that has ended"), h.pid)
+	return fmt.Sprintf("%s (pid %s)", cmp.Or(strings.TrimSpace(string(name)), "a process that has ended, or a child of it"), h.pid)
 }
 
 // holders returns a holder for each locked inode. Only Linux tells, and only of

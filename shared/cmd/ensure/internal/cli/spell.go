@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ func Explain(cmd *cobra.Command, err error) string { return spelling(cmd).Explai
 // Advise writes warnings as Warn does, with the options that their advice names
 // spelled as cmd takes them.
 func Advise(cmd *cobra.Command, warnings []string, advice []option.Advice) {
+	advice = slices.Compact(slices.Sorted(slices.Values(advice))) // a batch may repeat one thousands of times
 	for _, warning := range warnings {
 		Warn(cmd, Spell(cmd, warning, advice))
 	}
