@@ -57,7 +57,9 @@ func (e *Engine) accept(ctx context.Context, request Request) (Report, error) {
 
 // split returns the selected part of each entry, and what remains of it.
 func (s Selector) split(file *state.File, stateFile string) (selected []state.Entry, rest map[string]*state.Entry, err error) {
-	s.Paths, err = aliases(s.Paths)
+	if !s.AsRecorded {
+		s.Paths, err = aliases(s.Paths)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

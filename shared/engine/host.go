@@ -54,9 +54,11 @@ type Host interface {
 // A Selector picks claims. Each field that is set narrows it.
 type Selector struct {
 	// Paths picks these paths, with the members of a tree that is rooted there.
-	Paths   []string `json:"paths,omitempty"`
-	Manager string   `json:"manager,omitempty"`
-	Key     string   `json:"key,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+	// AsRecorded takes Paths as the state file has them. Otherwise a path also picks what it leads to.
+	AsRecorded bool   `json:"as_recorded,omitempty"`
+	Manager    string `json:"manager,omitempty"`
+	Key        string `json:"key,omitempty"`
 	// Gone picks only paths that no longer exist.
 	Gone bool `json:"gone,omitempty"`
 	// UnusedFor picks only claims that no run has named for this long. It never

@@ -59,7 +59,9 @@ var readers = []string{"stat", "slurp", "find", "setup", "ping", "getent", "wait
 // Serve returns what the module would print, or why Ansible's own must run.
 func Serve(ctx context.Context, given Task) (output []byte, declined string) {
 	m, known := modules[given.Module]
-	if !known {
+	if strings.HasPrefix(given.Module, "ansible.legacy.") {
+		return nil, "the module is the user's own"
+	} else if !known {
 		return nil, "the engine does not have this module"
 	}
 	t, err := newTask(given)
@@ -139,7 +141,7 @@ func Observe(ctx context.Context, given Task) (after func(output []byte) []byte)
 		if t.has("dest") {
 			path = t.copyDestination()
 		}
-		t.watch.See(path, t.text("state") == "absent" || t.flag("recurse"), t.noLog)
+		t.watch.See(path, t.text("state") == "absent" || t.flag("recurse"))
 	}
 	return func(output []byte) []byte {
 		// Whatever a module prints around its result stays as it is.

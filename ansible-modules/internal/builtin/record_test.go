@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -95,6 +96,37 @@ func TestWhatARunLeavesIsRecordedChangedOrNot(t *testing.T) {
 		p.MustRun("/bin/sh", "-ec", `echo x >>copied; chmod 755 dir; ln -sfn other link; chmod 644 mode; : >gone; echo a 3 >>keyed
 			: >other; : >twice; echo a 1 >>revoked; : >block; echo 1 >>replaced`)
 		p.wantDrift("block", "copied", "dir", "gone", "keyed", "link", "mode", "other", "replaced", "revoked", "twice")
+	}
+}
+
+func TestALinkInAPathsPlaceLeavesTheClaimsOfItsTarget(t *testing.T) {
+	p := newPlay(t)
+	p.MustRun("mkdir", "old", "new")
+	for _, name := range []string{"a", "b", "c", "replaced", "by command", "old/conf", "new/conf"} {
+		p.copy(name, name)
+	}
+	p.quietly("file", args{"path": "removed", "state": "absent"})
+	p.quietly("file", args{"path": "removed", "state": "link", "src": "a"})
+	p.observe("file", args{"path": "replaced", "state": "link", "src": "b", "force": true}, "ln -sf b replaced")
+	p.quietly("command", shell("ln -sf c 'by command'; rm -r old; ln -s new old"))
+	p.wantDrift()
+	p.MustRun("/bin/sh", "-c", "for f in a b c new/conf; do echo edit >$f; done")
+	p.wantDrift("a", "b", "c", "new/conf")
+}
+
+func TestWhatANoLogCommandWritesIsNeverKept(t *testing.T) {
+	p := newPlay(t)
+	p.copy("whole", "password changeme\n")
+	p.Write("part", "password changeme\n")
+	p.quietly("lineinfile", args{"path": "part", "line": "a 1"})
+	p.quietly("command", shell("sed -i s/changeme/MARKER/ whole part", "_ansible_no_log", true))
+	p.quietly("file", args{"path": "link", "state": "link", "src": "/MARKER", "force": true, "follow": false, "_ansible_no_log": true})
+	for _, name := range []string{"whole", "part"} {
+		p.quietly("lineinfile", args{"path": name, "line": "b 1"})
+	}
+	p.wantDrift()
+	if out := p.Run("grep", "-r", "MARKER", filepath.Dir(p.State)); out.Code != 1 {
+		t.Errorf("the secret is kept:\n%s", out)
 	}
 }
 

@@ -79,7 +79,7 @@ type task struct {
 
 // newTask separates the user's options from Ansible's keys.
 func newTask(given Task) (*task, error) {
-	t := &task{core: coreOf(given.Version), action: given.Action, settings: given.Settings, internal: map[string]any{}, watch: record.New(given.Settings)}
+	t := &task{core: coreOf(given.Version), action: given.Action, settings: given.Settings, internal: map[string]any{}}
 	decoder := json.NewDecoder(bytes.NewReader(given.Args))
 	decoder.UseNumber()
 	if decoder.Decode(&t.options) != nil || t.options == nil {
@@ -92,6 +92,7 @@ func newTask(given Task) (*task, error) {
 		}
 	}
 	t.check, t.diff, t.noLog = t.internal["check_mode"] == true, t.internal["diff"] == true, t.internal["no_log"] == true
+	t.watch = record.New(given.Settings, t.noLog)
 	return t, nil
 }
 

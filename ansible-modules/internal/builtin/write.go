@@ -57,7 +57,7 @@ func (t *task) write(ctx context.Context, writes kind.List, content source.Reade
 	}
 	t.watch.Start(ctx, record.PathsOf(writes)...)
 	for _, spec := range writes {
-		t.watch.See(spec.Base().Path, !spec.Base().Wanted(), t.noLog)
+		t.watch.See(spec.Base().Path, !spec.Base().Wanted())
 	}
 	if _, err := host.Apply(ctx, request); err != nil {
 		if locked := t.checkLock(ctx); locked != nil {

@@ -18,17 +18,24 @@ import (
 // drift that was there already, which stays drift.
 type Watch struct {
 	settings Settings
-	host     *engine.Engine
-	openErr  error
-	entries  []state.Entry
-	before   map[string]sighting
+	// secret says that whatever the task writes is.
+	secret  bool
+	host    *engine.Engine
+	openErr error
+	entries []state.Entry
+	before  map[string]sighting
+	// isAimed says that the task names its path, and so makes a claim of its own there.
+	isAimed bool
 	// witness is nil until a path has been shown to it.
 	witness *engine.Witness
 }
 
 // New returns a watch that knows of no change until it is started.
-func New(settings Settings) *Watch {
-	w := &Watch{settings: settings}
+func New(settings Settings, secret bool) *Watch {
+	if secret {
+		settings.History = "off" // also for what cannot be called sensitive, such as a link
+	}
+	w := &Watch{settings: settings, secret: secret}
 	w.host, w.openErr = settings.Open(true)
 	return w
 }
@@ -61,15 +68,19 @@ func (w *Watch) Start(ctx context.Context, roots ...string) {
 
 // See puts what the task does to a path in the history. Deep is for a task that
 // reaches into a directory.
-func (w *Watch) See(path string, deep, sensitive bool) {
-	if !w.settings.Record || w.openErr != nil || path == "" || w.settings.ignores(Resolve(path)) {
-		return
+func (w *Watch) See(path string, deep bool) {
+	if w.settings.Record && w.openErr == nil && path != "" && !w.settings.ignores(Resolve(path)) {
+		w.needWitness().See(path, deep)
+		w.isAimed = true
 	}
+}
+
+func (w *Watch) needWitness() *engine.Witness {
 	if w.witness == nil {
 		w.witness = w.host.Witness()
+		w.witness.Sensitive = w.secret
 	}
-	w.witness.Sensitive = w.witness.Sensitive || sensitive
-	w.witness.See(path, deep)
+	return w.witness
 }
 
 // An Outcome is what the user must hear of a task's recording.
@@ -156,6 +167,10 @@ func (w *Watch) update(ctx context.Context, o *Outcome) (broken []drift.Entry, e
 		if !slices.Contains(changed, entry.Path) {
 			continue
 		}
+		if Resolve(entry.Path) != entry.Path { // a link now stands above it
+			gone = append(gone, entry.Path)
+			continue
+		}
 		old := w.before[entry.Path].Findings
 		for _, finding := range after[entry.Path].Findings {
 			same := func(other drift.Entry) bool {
@@ -171,12 +186,18 @@ func (w *Watch) update(ctx context.Context, o *Outcome) (broken []drift.Entry, e
 				broken = append(broken, finding)
 			}
 		}
+		if info, err := os.Lstat(entry.Path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
 		if old == nil && after[entry.Path].Findings != nil && entry.SHA256 != "" {
 			accepted = append(accepted, entry.Path)
 		}
+		if w.secret && !w.isAimed {
+			errs = append(errs, w.keepSecret(ctx, entry))
+		}
 	}
 	if gone != nil {
-		_, err := w.host.Forget(ctx, engine.Selector{Paths: gone, Manager: Manager})
+		_, err := w.host.Forget(ctx, engine.Selector{Paths: gone, AsRecorded: true, Manager: Manager})
 		errs = append(errs, err)
 	}
 	if accepted != nil {
@@ -192,19 +213,17 @@ func (w *Watch) logUnseen(ctx context.Context, changed []string) (warning string
 	if len(changed) == 0 {
 		return ""
 	}
-	if w.witness == nil {
-		w.witness = w.host.Witness()
-	}
+	witness := w.needWitness()
 	for _, entry := range w.entries {
 		switch {
 		case !slices.Contains(changed, entry.Path):
 		case w.before[entry.Path].Findings == nil:
-			w.witness.Saw(entry.Path, entry.SHA256)
+			witness.Saw(entry.Path, entry.SHA256)
 		default:
-			w.witness.Saw(entry.Path, "")
+			witness.Saw(entry.Path, "")
 		}
 	}
-	return w.witness.Done(ctx)
+	return witness.Done(ctx)
 }
 
 // follow renews a claim on a whole path or its attributes with what now stands
@@ -214,11 +233,24 @@ func (w *Watch) follow(ctx context.Context, entry state.Entry, finding drift.Ent
 		if c.Manager != Manager || c.Kind != finding.Kind || c.Key != finding.Key {
 			continue
 		}
+		c.Sensitive = c.Sensitive || w.secret
 		if spec := asItStands(entry.Path, c); spec != nil {
 			return claim(ctx, w.host, Wish{spec})
 		}
-		_, err := w.host.Forget(ctx, engine.Selector{Paths: []string{entry.Path}, Manager: Manager, Key: c.Key})
+		_, err := w.host.Forget(ctx, engine.Selector{Paths: []string{entry.Path}, AsRecorded: true, Manager: Manager, Key: c.Key})
 		return err
+	}
+	return nil
+}
+
+// keepSecret gives a file of the manager's a sensitive claim, since a later run would else keep or show its text.
+func (w *Watch) keepSecret(ctx context.Context, entry state.Entry) error {
+	if !slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Manager == Manager }) {
+		return nil
+	}
+	whole := asItStands(entry.Path, state.Claim{Kind: "file", Sensitive: true})
+	if file, ok := whole.(*kind.File); ok {
+		return claim(ctx, w.host, Wish{IfUnclaimed{file}})
 	}
 	return nil
 }

@@ -49,6 +49,7 @@ func readPayload(script []byte) (payload, error) {
 	if name, ok := strings.CutPrefix(p.module, "ansible.modules."); ok {
 		p.module = "ansible.builtin." + name
 	}
+	p.module = strings.Replace(p.module, "ansible.legacy.ansible.legacy.", "ansible.legacy.", 1)
 	return p.withArguments(outer["ANSIBLE_MODULE_ARGS"])
 }
 
