@@ -142,8 +142,17 @@ func BenchmarkPlaybooks(b *testing.B) {
 	}
 }
 
-// BenchmarkSessionMemory prints what stays on each side between the tasks of the mix.
+// BenchmarkSessionMemory prints the peak on each side, which no race sees, since Ansible is not the parent of these processes.
 func BenchmarkSessionMemory(b *testing.B) {
+	sessionMemory(b, "100 mixed tasks", func(lab *testlab.Lab) []ansibleMap { return ansibleMix(ansibleWorkload(lab.Path("out"), 100)) })
+	sessionMemory(b, "a source of 1 GB", func(lab *testlab.Lab) []ansibleMap {
+		lab.MustRun("truncate", "-s", "1G", "large")
+		return []ansibleMap{{"ensure.core.file": ansibleMap{"path": lab.Path("copy"), "source": lab.Path("large")}}}
+	})
+	b.ReportMetric(0, "ns/op")
+}
+
+func sessionMemory(b *testing.B, title string, workload func(*testlab.Lab) []ansibleMap) {
 	lab := testlab.New(b)
 	lab.UseCollection()
 	lab.UseSSHD(lab.SSHD())
@@ -153,15 +162,14 @@ func BenchmarkSessionMemory(b *testing.B) {
   case $(tr '\0' ' ' <$p/cmdline) in
   /*ensure-module_*" --relay ") name=relay;; ./ensure-module_*" --session "*) name=session;; *"/python3 ") name=python;; *) continue;;
   esac
-  echo "$name: $(awk '/VmRSS/ {print int($2 / 1024)}' $p/status) MB"
+  echo "$name: $(awk '/VmHWM/ {print int($2 / 1024)}' $p/status) MB"
 done 2>/dev/null`
-	tasks := append(ansibleMix(ansibleWorkload(lab.Path("out"), 100)), ansibleMap{"raw": "sh " + lab.Write("measure", measure)})
+	tasks := append(workload(lab), ansibleMap{"raw": "sh " + lab.Write("measure", measure)})
 	playbook, _ := json.Marshal([]ansibleMap{{"hosts": "all", "tasks": tasks}})
 	out := lab.MustRun("ansible-playbook", "-v", "-i", "target,", lab.Write("play.json", string(playbook)))
 	found := regexp.MustCompile(`"stdout_lines": \[("\w+: \d+ MB".*)]`).FindStringSubmatch(out.Stdout)
 	if found == nil {
 		b.Fatalf("no process was found:\n%s", out)
 	}
-	fmt.Printf("\nresident memory after 100 mixed tasks (the relay is on the controller)\n  %s\n", found[1])
-	b.ReportMetric(0, "ns/op")
+	fmt.Printf("\npeak memory for %s (the relay is on the controller)\n  %s\n", title, found[1])
 }

@@ -52,8 +52,9 @@ func (l login) command(text string) *exec.Cmd {
 }
 
 // run returns what ssh would exit with, and fails only if the command did not
-// start. When ctx ends it does as sshd does for a client that has gone: it closes
-// the command's pipes, or hangs up its terminal.
+// start. When ctx ends it closes the command's pipes, as sshd does for a client that has
+// gone. A terminal is hung up only when it next has output, since with the stock plugin
+// a task's timeout does not kill a silent command.
 func (s *server) run(ctx context.Context, req request, out *answer, feed feeder) (code int, err error) {
 	if req.Terminal {
 		cmd := s.login.command(req.Command)
@@ -108,8 +109,21 @@ func (p *process) attend(ctx context.Context, out *answer, feed feeder) {
 	_ = p.cmd.Wait()
 }
 
+// whileWanted fails once its request has been cancelled.
+type whileWanted struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w whileWanted) Write(data []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(data)
+}
+
 func runOnTerminal(ctx context.Context, cmd *exec.Cmd, terminalType string, out *answer, feed feeder) error {
-	term, device, err := terminal.Open(output{out, stdoutFrame})
+	term, device, err := terminal.Open(whileWanted{ctx, output{out, stdoutFrame}})
 	if err != nil {
 		return err
 	}
@@ -125,7 +139,6 @@ func runOnTerminal(ctx context.Context, cmd *exec.Cmd, terminalType string, out 
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { _ = term.Close() })()
 	go feed(term, func() {})
 	_ = cmd.Wait()
 	return nil

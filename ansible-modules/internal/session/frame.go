@@ -121,7 +121,7 @@ type link struct {
 func streams() *yamux.Config {
 	config := yamux.DefaultConfig()
 	config.LogOutput = io.Discard
-	config.MaxStreamWindowSize = 16 << 20
+	config.MaxStreamWindowSize = 4 << 20
 	// Either side gives up on a peer that has not answered its keep-alive for this long.
 	config.ConnectionWriteTimeout = 10 * time.Minute
 	config.StreamOpenTimeout = 0

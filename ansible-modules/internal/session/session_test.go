@@ -116,6 +116,18 @@ func TestARequestThatIsNotReadHoldsUpNoOtherAndCanBeCancelled(t *testing.T) {
 	}
 }
 
+func TestASilentCommandOutlivesItsRequest(t *testing.T) {
+	r := newRig(t, 60)
+	r.run("mkfifo started ended")
+	slow := r.open(request{Action: "run", Terminal: true, Command: "trap 'echo hung up >ended' HUP; echo >started; until [ -e gate ]; do sleep 0.05; done; echo finished >ended"})
+	_ = slow.send(endFrame, nil)
+	r.run("cat started")
+	_ = slow.conn.Close()
+	if got := r.run("sleep 0.2; : >gate; cat ended"); got != "finished\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestATerminalGivesAllOutputAndDoesNotWaitForBackgroundJobs(t *testing.T) {
 	r := newRig(t, 60)
 	r.run("mkfifo gate")

@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -20,7 +21,7 @@ type Terminal struct {
 }
 
 // Open returns a terminal whose output is copied to output, and the device to
-// hand to the process.
+// hand to the process. It hangs up if output says that it has been cancelled.
 func Open(output io.Writer) (*Terminal, *os.File, error) {
 	master, device, err := pty.Open()
 	if err != nil {
@@ -38,7 +39,9 @@ func Open(output io.Writer) (*Terminal, *os.File, error) {
 	t := &Terminal{os.NewFile(uintptr(fd), master.Name()), fd, make(chan struct{}), output}
 	go func() {
 		defer close(t.copied)
-		_, _ = io.Copy(output, t.File)
+		if _, err := io.Copy(output, t.File); errors.Is(err, context.Canceled) {
+			_ = t.Close()
+		}
 	}()
 	return t, device, nil
 }
