@@ -3,10 +3,12 @@ package warm
 import (
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,8 +27,8 @@ const (
 
 // A Keeper says which warm Pythons may start, and ends them. Each holds a
 // connection to it, its lifeline, and exits when that closes, as it does when
-// the session dies. Any user may hold one, since a task may run as anyone; it
-// carries nothing, and no user's count against another's.
+// the session dies. A task may run as anyone, so another user's process gets one if
+// the session has started it.
 type Keeper struct {
 	mu       sync.Mutex
 	taskUser string
@@ -70,15 +72,19 @@ func Keep(session string) *Keeper {
 	return k
 }
 
-// consider reads one request at a time, so that silent callers cannot use up the session's files.
+// consider reads one request at a time, and nothing from a stranger.
 func (k *Keeper) consider(conn *net.UnixConn) {
+	caller, err := peer(conn)
+	if err != nil || caller.Uid != 0 && int(caller.Uid) != os.Getuid() && !isDescendant(int(caller.Pid)) {
+		_ = conn.Close()
+		return
+	}
 	var asked key
 	_ = conn.SetReadDeadline(time.Now().Add(patience))
-	_, readErr := io.ReadFull(conn, asked[:])
+	_, err = io.ReadFull(conn, asked[:])
 	_ = conn.SetReadDeadline(time.Time{})
-	uid, uidErr := peer(conn)
 	line := &lifeline{conn, make(chan struct{})}
-	if readErr != nil || uidErr != nil || !k.admit(uid, asked, line) {
+	if err != nil || !k.admit(caller.Uid, asked, line) {
 		_ = conn.Close()
 		return
 	}
@@ -161,18 +167,26 @@ func askKeeper(session string, asked key) (*os.File, error) {
 	return conn.File()
 }
 
-// peer returns the user at the other end.
-func peer(conn *net.UnixConn) (uint32, error) {
+// isDescendant reports whether /proc shows a process to be below this one.
+func isDescendant(pid int) bool {
+	for pid > 1 && pid != os.Getpid() {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		_, parent, _ := strings.Cut(string(status), "\nPPid:")
+		if _, err := fmt.Sscan(parent, &pid); err != nil {
+			return false
+		}
+	}
+	return pid == os.Getpid()
+}
+
+// peer returns the process at the other end.
+func peer(conn *net.UnixConn) (credentials *unix.Ucred, err error) {
 	raw, err := conn.SyscallConn()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	var credentials *unix.Ucred
 	controlErr := raw.Control(func(fd uintptr) {
 		credentials, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
 	})
-	if err := errors.Join(controlErr, err); err != nil {
-		return 0, err
-	}
-	return credentials.Uid, nil
+	return credentials, errors.Join(controlErr, err)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"syscall"
 	"testing"
 )
@@ -30,6 +31,19 @@ func TestOnlyTheFirstPythonsStartUnaskedAndTheOldestMakesRoom(t *testing.T) {
 	defer line.Close()
 	if _, err := lifelines[0].Read(make([]byte, 1)); err != io.EOF {
 		t.Errorf("the oldest lifeline gave %v", err)
+	}
+}
+
+func TestOnlyWhatTheSessionStartedIsItsDescendant(t *testing.T) {
+	child := exec.Command("sleep", "60")
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = child.Process.Kill(), child.Wait() })
+	for pid, want := range map[int]bool{child.Process.Pid: true, os.Getppid(): false, 0: false, 1 << 30: false} {
+		if got := isDescendant(pid); got != want {
+			t.Errorf("process %d: %v", pid, got)
+		}
 	}
 }
 

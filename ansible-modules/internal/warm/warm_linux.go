@@ -128,7 +128,7 @@ func (j Job) submit(address *net.UnixAddr, environment map[string]string) (sysca
 		return 0, errNotTaken
 	}
 	defer conn.Close()
-	if uid, err := peer(conn); err != nil || int(uid) != os.Geteuid() {
+	if server, err := peer(conn); err != nil || int(server.Uid) != os.Geteuid() {
 		return 0, errors.New("another user holds the warm Python's socket")
 	}
 
