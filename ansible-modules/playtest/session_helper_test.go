@@ -19,6 +19,7 @@ func (c *controller) useSession() { c.Setenv("ANSIBLE_TRANSPORT", "ensure.core.s
 var incidental = regexp.MustCompile(strings.Join([]string{
 	`ansible-(tmp|local|moduletmp)-[^/"]+(/[^"]*)?`, `\d{4}-\d\d-\d\d \d\d:\d\d:[\d.]+`, `0:00:[\d.]+`, `j\d+\.\d+`,
 	`(\.|tmp)\w{8}\b`, `Shared connection to \S+ closed.\\r\\n`, `(debug\d:|OpenSSH_)([^\\"]|\\[^r])*(\\r\\n)?`,
+	`over ssh: ([^\\"]|\\.)*`, // which is ssh's error or a broken pipe, as the race goes
 }, "|"))
 
 // sameAsStock plays twice, in a fresh folder `out`, and compares each task's

@@ -96,7 +96,7 @@ def let_connections_build(method: str) -> None:
     def configure_module(action: Any, *args: object, **kwargs: object) -> Any:
         build = getattr(type(action._connection), method, None)
         is_own = type(action).__module__.startswith(_OWN_ACTIONS)
-        if not (build and is_own and action._is_pipelining_enabled("new", bool(action._task.async_val))):
+        if not (build and is_own and _is_pipelined(action)):
             return configure(action, *args, **kwargs)
         modify = actions.modify_module
         actions.modify_module = lambda *args, **kwargs: build(action._connection, Recipe(modify, *args, **kwargs))
@@ -106,6 +106,13 @@ def let_connections_build(method: str) -> None:
             actions.modify_module = modify
 
     actions.ActionBase._configure_module = configure_module
+
+
+def _is_pipelined(action: Any) -> bool:
+    try:
+        return bool(_call(action, "_is_pipelining_enabled", "new", bool(action._task.async_val)))
+    except Changed:
+        return False
 
 
 def import_before_later_forks(name: str) -> None:
