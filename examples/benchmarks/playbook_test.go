@@ -128,8 +128,13 @@ func BenchmarkPlaybooks(b *testing.B) {
 				race{workload: "100 builtin tasks" + title, rounds: link.rounds, contenders: []contender{
 					play(b, "ansible.builtin", throughSession).called("unmodified, through the session"),
 					play(b, "ansible.builtin").called("stock"),
-					play(b, "ensure.core", throughSession).called("as ensure.core, through the session"),
 					play(b, "debug").unlike().called("100 debug tasks"),
+				}}.run(b)
+			})
+			b.Run("core/"+link.name+"/"+run, func(b *testing.B) {
+				race{workload: "100 ensure.core tasks" + title, rounds: link.rounds, contenders: []contender{
+					play(b, "ensure.core", throughSession).called("through the session"),
+					play(b, "ansible.builtin").called("stock, as builtin tasks"),
 				}}.run(b)
 			})
 			b.Run("mix/"+link.name+"/"+run, func(b *testing.B) {
