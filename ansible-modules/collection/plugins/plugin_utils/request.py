@@ -91,6 +91,8 @@ class Request:
     def receive(self, timeout: float | None = None, *, or_writable: bool = False) -> bool:
         """Sends what waits, and takes in what has arrived. Returns False if nothing happened in time."""
         self._flush()
+        if self.result is not None:  # it came while there was still input to send, and only the link's end follows
+            return True
         self._poll.register(self._link, select.POLLIN | (select.POLLOUT if or_writable else 0))
         if not self._poll.poll(None if timeout is None else timeout * 1000):
             return False
