@@ -248,11 +248,8 @@ func (w *Watch) keepSecret(ctx context.Context, entry state.Entry) error {
 	if !slices.ContainsFunc(entry.Claims, func(c state.Claim) bool { return c.Manager == Manager }) {
 		return nil
 	}
-	whole := asItStands(entry.Path, state.Claim{Kind: "file", Sensitive: true})
-	if file, ok := whole.(*kind.File); ok {
-		return claim(ctx, w.host, Wish{IfUnclaimed{file}})
-	}
-	return nil
+	whole := &kind.File{Common: kind.Common{Path: entry.Path}, Source: entry.Path, Write: kind.Write{Sensitive: true}}
+	return claim(ctx, w.host, Wish{IfUnclaimed{whole}})
 }
 
 func asItStands(path string, c state.Claim) kind.Spec {
